@@ -99,15 +99,15 @@ func shiftFigure(shiftParams) harness.Figure {
 			{Series: series("giga"), Label: "GIGA, uniform", Color: harness.Green},
 		}
 	}
-	published := curves(harness.PaperCase, countShare)
-	published[1].Published = []harness.Point{{Y: 0}}
-	published[2].Published = []harness.Point{{Y: 0.2}}
+	paper := curves(harness.PaperCase, countShare)
+	paper[1].Published = []harness.Point{{Y: 0}}
+	paper[2].Published = []harness.Point{{Y: 0.2}}
 	const points, weight, separation = "minority's share of the points", "minority's share of the weight", "separation c of the groups"
 	return harness.Figure{
 		Caption: "The minority's share of a coreset. (a) is the paper's figure. The controls show that equal counts " +
 			"are not equal weight (b), and how both shares move as the groups are drawn apart (c, d).",
 		Panels: []harness.Panel{
-			{Title: "Points", Kind: harness.Bars, XLabel: "method", YLabel: points, Ticks: []string{""}, Curves: published},
+			{Title: "Points", Kind: harness.Bars, XLabel: "method", YLabel: points, Ticks: []string{""}, Curves: paper},
 			{Title: "Weight", Kind: harness.Bars, XLabel: "method", YLabel: weight, Ticks: []string{""}, Curves: curves(harness.PaperCase, weightShare)},
 			{Title: "Points, by separation", XLabel: separation, YLabel: points, LogX: true, Curves: curves("separation", countShare)},
 			{Title: "Weight, by separation", XLabel: separation, YLabel: weight, LogX: true, Curves: curves("separation", weightShare)},

@@ -27,6 +27,11 @@ type Claim struct {
 	Statement string
 	// Source says who makes the claim, such as "coreset paper" or "control".
 	Source string
+	// Brief, if set, gives the claim's key numbers to the scorecard, in a clause
+	// that is true whatever the verdict: "IHT ends at {left}, Greedy at {right}".
+	// {left} and {right} are the two means at the least favourable x, {x} is that
+	// x, and {left%} and {right%} are the means as percentages.
+	Brief string
 
 	Left     Series
 	Relation Relation

@@ -32,6 +32,10 @@ type Experiment[P any] struct {
 	Data func(P) ([]Dataset, error)
 	// Cases, if set, lists the settings that are each run for every trial.
 	Cases func(P) []string
+	// MaxTrials, if set, gives cases that run fewer trials than the others,
+	// because they are costly or hardly vary. A claim cannot pair two cases with
+	// different numbers of trials.
+	MaxTrials func(P) map[string]int
 	// Run performs one trial. It may be called from several goroutines at once,
 	// and must draw all its randomness from the trial.
 	Run func(context.Context, *Trial, P) error
@@ -39,6 +43,9 @@ type Experiment[P any] struct {
 	Figure func(P) Figure
 	// Claims, if set, lists the statements to test on the trials.
 	Claims func(P) []Claim
+	// Targets, if set, lists the figures and theorems that the claims speak to.
+	// Each has a row in the scorecard.
+	Targets func(P) []Target
 }
 
 // Dataset identifies a data set that an experiment reads.

@@ -4,7 +4,15 @@ package harness
 type Figure struct {
 	// Caption is shown beside the figure, not drawn in it.
 	Caption string
-	Panels  []Panel
+	// Data names the data set, and is drawn at the foot of the figure.
+	Data   string
+	Panels []Panel
+	// Further holds the experiment's other figures, such as its controls, so that
+	// the first can show what the paper shows. Each needs a Name, and inherits Data.
+	Further []Figure
+	// Name has lower-case letters, digits and hyphens. A further figure's files
+	// are EXPERIMENT_NAME.png and so on.
+	Name string
 }
 
 // Kind is the way in which a panel shows its curves.
@@ -28,10 +36,28 @@ type Panel struct {
 	Title, XLabel, YLabel string
 	Kind                  Kind
 	LogX, LogY            bool
+	// ReverseX makes the x axis of Lines fall from left to right.
+	ReverseX bool
+	// FromX, if positive, leaves out the points before it.
+	FromX float64
+	// Range cuts bands and error bars at the limits of the quantity.
+	Range Range
 	// Ticks, if set, names the positions x = 0, 1, 2 …
 	Ticks  []string
 	Curves []Curve
 }
+
+// Range is the set of values that a quantity can take.
+type Range int
+
+const (
+	// AnySign has no limits.
+	AnySign Range = iota
+	// NonNegative starts at zero, as distances and divergences do.
+	NonNegative
+	// Proportion runs from zero to one.
+	Proportion
+)
 
 // Color is a member of a palette that colour-blind readers can tell apart.
 type Color int
@@ -59,7 +85,10 @@ type Curve struct {
 	// XMetric, if set, places each point at the mean of this other metric of
 	// the same case, method and x.
 	XMetric string
-	// Published holds the paper's own values, which are marked beside ours.
+	// Methods, if set, replaces Method: the point at x = i is the lone value of Methods[i].
+	Methods []string
+	// Published holds the paper's own values. Several on Lines are drawn as a
+	// pale curve behind ours; otherwise they are marked beside ours.
 	Published []Point
 }
 
