@@ -11,13 +11,13 @@ import (
 
 // Registered is an [Experiment] with any type of parameters, so that several
 // can share a list. Make one with [Register].
-type Registered erased.Box[Figure, Claim, Dataset]
+type Registered erased.Box[Figure, Claim, Dataset, Target]
 
-type bound = erased.Bound[Figure, Claim, Dataset]
+type bound = erased.Bound[Figure, Claim, Dataset, Target]
 
 // Register wraps an experiment for package cli. It changes no global state.
 func Register[P any](e Experiment[P]) Registered {
-	return Registered(erased.Hide(erased.Experiment[Figure, Claim, Dataset]{
+	return Registered(erased.Hide(erased.Experiment[Figure, Claim, Dataset, Target]{
 		Name:       e.Name,
 		Summary:    e.Summary,
 		Parameters: reflect.TypeFor[P](),
@@ -27,7 +27,7 @@ func Register[P any](e Experiment[P]) Registered {
 
 // Name returns the experiment's name.
 func (r Registered) Name() string {
-	return erased.Box[Figure, Claim, Dataset](r).Open().Name
+	return erased.Box[Figure, Claim, Dataset, Target](r).Open().Name
 }
 
 func (e Experiment[P]) bind(p P) (bound, error) {
@@ -58,6 +58,12 @@ func (e Experiment[P]) bind(p P) (bound, error) {
 	}
 	if e.Claims != nil {
 		b.Claims = e.Claims(p)
+	}
+	if e.MaxTrials != nil {
+		b.MaxTrials = e.MaxTrials(p)
+	}
+	if e.Targets != nil {
+		b.Targets = e.Targets(p)
 	}
 	if e.Data != nil {
 		b.Data = func() ([]Dataset, error) { return e.Data(p) }

@@ -25,8 +25,12 @@ func (b *batch) describe(w io.Writer) error {
 				}
 			}
 		}
-		fmt.Fprintf(&text, "# %s: %s (%s × %d) to %s\n", b.label(e),
-			plural.Count(run.Plan{e}.Len(), "trial"), plural.Count(len(e.Cases), "case"), e.Settings.Trials, b.folder(e).Results(e.Name))
+		trials, each := run.Plan{e}.Len(), fmt.Sprint(e.Settings.Trials)
+		if trials < len(e.Cases)*e.Settings.Trials {
+			each = "up to " + each
+		}
+		fmt.Fprintf(&text, "# %s: %s (%s × %s) to %s\n", b.label(e),
+			plural.Count(trials, "trial"), plural.Count(len(e.Cases), "case"), each, b.folder(e).Results(e.Name))
 		if i == len(b.plan)-1 || b.plan[i+1].Name != e.Name {
 			text.WriteString("\n")
 		}

@@ -70,8 +70,7 @@ func redraw(d run.Definition, folder run.Folder) (notes []string, err error) {
 	if problems := check.Files(stored); len(problems) > 0 {
 		return nil, errors.New(strings.Join(problems, "\n"))
 	}
-	m := stored.Manifest
-	e, err := d.Restore(result.ManifestFile, m.Seed, m.Trials, m.Parameters)
+	e, err := d.Reopen(stored.Manifest)
 	if err != nil {
 		return nil, err
 	}

@@ -32,6 +32,12 @@ func newProgram(a App) (*program, error) {
 		p.names = append(p.names, d.Name)
 		p.definitions[d.Name] = d
 	}
+	builtIn := run.NewConfig(p.definitions)
+	_ = builtIn.AddFile(paperFile, a.Paper) // The commands that run report a fault in it.
+	for name, d := range p.definitions {
+		d.Defaults = builtIn.Values(name)
+		p.definitions[name] = d
+	}
 	return p, nil
 }
 

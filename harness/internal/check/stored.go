@@ -88,6 +88,10 @@ func Settings(stored, now result.Manifest) []string {
 	}
 	compare("seed", fmt.Sprint(stored.Seed), fmt.Sprint(now.Seed))
 	compare("trials", fmt.Sprint(stored.Trials), fmt.Sprint(now.Trials))
+	for _, name := range union(stored.CaseTrials, now.CaseTrials, cmp.Compare) {
+		was, is := cmp.Or(stored.CaseTrials[name], stored.Trials), cmp.Or(now.CaseTrials[name], now.Trials)
+		compare("trials of case "+name, fmt.Sprint(was), fmt.Sprint(is))
+	}
 	for _, key := range union(stored.Parameters, now.Parameters, cmp.Compare) {
 		compare(key, config.Show(stored.Parameters[key]), config.Show(now.Parameters[key]))
 	}

@@ -34,6 +34,25 @@ func Validate(claims []harness.Claim) error {
 	return nil
 }
 
+// ValidateTargets refuses targets that the claims cannot decide.
+func ValidateTargets(targets []harness.Target, claims []harness.Claim) error {
+	for _, t := range targets {
+		if t.Paper == "" || t.Number == "" || len(t.Claims) == 0 {
+			return errors.New("a target needs a Paper, a Number and Claims")
+		}
+		names := slices.Clone(t.Claims)
+		if t.Ours != "" {
+			names = append(names, t.Ours)
+		}
+		for _, name := range names {
+			if !slices.ContainsFunc(claims, func(c harness.Claim) bool { return c.Name == name }) {
+				return fmt.Errorf("target %s: no claim is named %s", t.Number, name)
+			}
+		}
+	}
+	return nil
+}
+
 // Sample holds each trial's difference Left − Right at one x.
 type Sample struct {
 	X           float64
@@ -68,6 +87,9 @@ func Samples(c harness.Claim, table *result.Table) ([]Sample, error) {
 				return nil, err
 			}
 		}
+		if len(left) != len(right) {
+			return nil, fmt.Errorf("claim %s: it pairs %d trials with %d", c.Name, len(left), len(right))
+		}
 		samples[i] = Sample{record.Round(x), make([]float64, len(left))}
 		for trial := range left {
 			// Unrounded, 0.31 − 0.3 would exceed a tolerance of 0.01.
@@ -98,7 +120,7 @@ func Test(claims []harness.Claim, table *result.Table) ([]result.Finding, error)
 		case harness.AlwaysAtMost:
 			f = testEvery(samples, c.Tolerance, func(d float64) float64 { return d })
 		}
-		f.Claim, f.Source, f.Statement, f.N = c.Name, c.Source, c.Statement, table.Trials
+		f.Claim, f.Source, f.Statement, f.N = c.Name, c.Source, c.Statement, len(samples[0].Differences)
 		findings = append(findings, f)
 	}
 	return findings, errors.Join(errs...)

@@ -51,7 +51,7 @@ func Runs(a, b result.Result) Difference {
 		d.Shared++
 		scales[key.Metric] = max(scales[key.Metric], math.Abs(result.Summarise(was).Mean), math.Abs(result.Summarise(is).Mean))
 		if !same(was, is) {
-			d.Moves = append(d.Moves, measure(key, was, is, d.Paired))
+			d.Moves = append(d.Moves, measure(key, was, is, d.Paired && len(was) == len(is)))
 		}
 	}
 	for i, m := range d.Moves {

@@ -197,6 +197,17 @@ func (c *Config) Owners(text string, selected []string) (key string, owners []st
 // Source names the layer that last gave an experiment's key a value.
 func (c *Config) Source(name, key string) string { return c.tables[name].entries[key].source }
 
+// Values returns what the layers give to each of an experiment's own keys.
+func (c *Config) Values(name string) map[string]any {
+	t, values := c.tables[name], map[string]any{}
+	for _, key := range t.schema.keys() {
+		if e, ok := t.entries[key]; ok {
+			values[key] = e.value
+		}
+	}
+	return values
+}
+
 // Resolve returns the settings of an experiment, which must have every key.
 func (c *Config) Resolve(name string) (Settings, error) {
 	t := c.tables[name]

@@ -12,6 +12,8 @@ import (
 type axis struct {
 	min, max float64
 	log      bool
+	// reversed puts the greatest value at the start.
+	reversed bool
 	// named is true if the ticks are categories rather than numbers.
 	named bool
 	ticks []tick

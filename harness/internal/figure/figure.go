@@ -49,7 +49,7 @@ func compose(fig harness.Figure, data func(harness.Series) []Stat) (*page, error
 		}
 		panels[i] = p
 	}
-	return newPage(panels, mergeNotes(panels)), nil
+	return newPage(panels, fig.Data, mergeNotes(panels)), nil
 }
 
 // letter counts a, b … z, aa, ab …

@@ -26,6 +26,7 @@ func (p *panel) fitLinesX() {
 	})
 	p.x = numericAxis(xs, log, whole)
 	p.x.tickAt(xs)
+	p.x.reversed = p.ReverseX
 }
 
 // fitBarsX puts groups of bars at 0, 1, 2 …, whatever their x.

@@ -81,7 +81,11 @@ func labelTicks(a axis, length, width vg.Length, extent func([]string) vg.Length
 }
 
 func (f *frame) at(x, y float64) vg.Point {
-	return f.origin.Add(pt(f.size.X*vg.Length(f.x.share(x)), f.size.Y*vg.Length(f.y.share(y))))
+	along := f.x.share(x)
+	if f.x.reversed {
+		along = 1 - along
+	}
+	return f.origin.Add(pt(f.size.X*vg.Length(along), f.size.Y*vg.Length(f.y.share(y))))
 }
 
 // left, above and below are the room that the text needs on each side of the plot.

@@ -42,7 +42,12 @@ func newLegend(p *panel, width vg.Length) legend {
 		})
 	}
 	for _, s := range p.series {
-		if len(s.published) > 0 {
+		switch {
+		case s.hasPublishedCurve(p.Kind):
+			add(s.label+" (published)", func(c vg.Canvas, centre vg.Point) {
+				s.publishedPen().line(c, centre.Sub(pt(swatchWidth/2, 0)), centre.Add(pt(swatchWidth/2, 0)))
+			})
+		case len(s.published) > 0:
 			add(s.label+" (published)", s.drawPublished)
 		}
 	}

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -30,6 +31,18 @@ func (s series) drawMarker(c vg.Canvas, at vg.Point) {
 // drawPublished is hollow and wide enough to ring our marker when the two agree.
 func (s series) drawPublished(c vg.Canvas, at vg.Point) {
 	pen{color: s.color, width: 0.9}.stroke(c, markerAt(s.marker, at, 1.75*markerRadius))
+}
+
+// hasPublishedCurve reports whether the published values are joined into a line.
+func (s series) hasPublishedCurve(kind harness.Kind) bool {
+	return kind == harness.Lines && len(s.published) > 1
+}
+
+// publishedPen is broad and pale, so that our line shows on top where the two agree.
+func (s series) publishedPen() pen {
+	pale := s.color
+	pale.A = 0x66
+	return pen{color: pale, width: 3.6}
 }
 
 // drawBar carries the series' marker at its foot, to tell bars apart in grey.
@@ -67,6 +80,11 @@ func (f *frame) drawLines(c vg.Canvas) {
 		f.drawSpread(c, s)
 	}
 	for _, s := range f.series {
+		if s.hasPublishedCurve(f.Kind) {
+			s.publishedPen().line(c, f.published(s)...)
+		}
+	}
+	for _, s := range f.series {
 		s.pen().line(c, f.means(s)...)
 	}
 	for i, s := range f.series {
@@ -74,10 +92,18 @@ func (f *frame) drawLines(c vg.Canvas) {
 		for _, at := range spaced(f.means(s), (float64(i)+0.5)/float64(len(f.series))) {
 			s.drawMarker(c, at)
 		}
-		for _, at := range s.published {
-			s.drawPublished(c, f.at(at.X, at.Y))
+		if len(s.published) == 1 {
+			s.drawPublished(c, f.published(s)[0])
 		}
 	}
+}
+
+func (f *frame) published(s series) []vg.Point {
+	places := make([]vg.Point, len(s.published))
+	for i, at := range s.published {
+		places[i] = f.at(at.X, at.Y)
+	}
+	return places
 }
 
 func (f *frame) means(s series) []vg.Point {
@@ -103,7 +129,7 @@ func (f *frame) drawSpread(c vg.Canvas, s series) {
 	}
 	if n > fewPoints {
 		shade := s.color
-		shade.A = 0x28
+		shade.A = 0x1E
 		fill(c, shade, polygon(band))
 	}
 }
@@ -114,10 +140,8 @@ func spaced(points []vg.Point, phase float64) []vg.Point {
 	if len(points) <= fewPoints {
 		return points
 	}
-	first, last := points[0].X, points[0].X
-	for _, p := range points {
-		first, last = min(first, p.X), max(last, p.X)
-	}
+	points = slices.SortedFunc(slices.Values(points), func(a, b vg.Point) int { return cmp.Compare(a.X, b.X) })
+	first, last := points[0].X, points[len(points)-1].X
 	step := (last - first) / 6
 	next := first + vg.Length(phase)*step
 	var picked []vg.Point

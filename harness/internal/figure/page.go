@@ -23,7 +23,7 @@ type page struct {
 }
 
 // newPage lines the panels' axes up across each row and down each column.
-func newPage(panels []*panel, notes []string) *page {
+func newPage(panels []*panel, data string, notes []string) *page {
 	columns := min(len(panels), 3)
 	if len(panels) == 4 {
 		columns = 2
@@ -50,6 +50,9 @@ func newPage(panels []*panel, notes []string) *page {
 		xs[column] = p.width + left
 		p.width = xs[column] + plot.X + panelGap
 	}
+	if data != "" {
+		p.noteLines = noteType.wrap("Data: "+data+".", p.width-2*pageMargin)
+	}
 	for _, note := range notes {
 		p.noteLines = append(p.noteLines, noteType.wrap(note, p.width-2*pageMargin)...)
 	}
@@ -57,7 +60,7 @@ func newPage(panels []*panel, notes []string) *page {
 	// The origin is at the foot of the page, so the rows are stacked from the last.
 	ys := make([]vg.Length, rows)
 	p.height = pageMargin
-	if len(notes) > 0 {
+	if len(p.noteLines) > 0 {
 		p.height += noteType.height(p.noteLines) + 2*textGap
 	}
 	for row := rows - 1; row >= 0; row-- {

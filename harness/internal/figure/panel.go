@@ -91,6 +91,11 @@ func (p *panel) add(curve harness.Curve, l look, data func(harness.Series) []Sta
 		dashed:    curve.Dashed,
 		published: slices.Clone(curve.Published),
 	}
+	if p.FromX > 0 {
+		stats = slices.DeleteFunc(stats, func(st Stat) bool { return st.X < p.FromX })
+		s.published = slices.DeleteFunc(s.published, func(at harness.Point) bool { return at.X < p.FromX })
+	}
+	least, most := limits(p.Range)
 	for _, at := range s.published {
 		if !(math.Abs(at.X) <= largest && math.Abs(at.Y) <= largest) {
 			return fmt.Errorf("the published point (%v, %v) cannot be drawn", at.X, at.Y)
@@ -110,7 +115,10 @@ func (p *panel) add(curve harness.Curve, l look, data func(harness.Series) []Sta
 		if max(math.Abs(st.X), math.Abs(st.Mean), spread) > largest {
 			return fmt.Errorf("the point at x = %v is too large to draw", st.X)
 		}
-		s.points = append(s.points, point{x: st.X, y: st.Mean, low: st.Mean - spread, high: st.Mean + spread, trials: st.N})
+		// A mean that rounding has put outside the range still lies within its own spread.
+		low := min(st.Mean, max(st.Mean-spread, least))
+		high := max(st.Mean, min(st.Mean+spread, most))
+		s.points = append(s.points, point{x: st.X, y: st.Mean, low: low, high: high, trials: st.N})
 	}
 	if lost := len(stats) - len(s.points); lost > 0 {
 		p.note("%s: %d of %d points are NaN or infinite, and are not drawn.", s.label, lost, len(stats))
@@ -122,10 +130,44 @@ func (p *panel) add(curve harness.Curve, l look, data func(harness.Series) []Sta
 	return nil
 }
 
+func limits(r harness.Range) (least, most float64) {
+	switch r {
+	case harness.NonNegative:
+		return 0, math.Inf(1)
+	case harness.Proportion:
+		return 0, 1
+	}
+	return math.Inf(-1), math.Inf(1)
+}
+
+// HasData reports whether a curve can be drawn from the data.
+func HasData(curve harness.Curve, data func(harness.Series) []Stat) bool {
+	_, err := statsOf(curve, data)
+	return err == nil
+}
+
+// acrossMethods places the lone value of each method at x = 0, 1, 2 …
+func acrossMethods(key harness.Series, methods []string, data func(harness.Series) []Stat) ([]Stat, error) {
+	stats := make([]Stat, len(methods))
+	for i, method := range methods {
+		key.Method = method
+		values := data(key)
+		if len(values) != 1 {
+			return nil, fmt.Errorf("case %q, method %q, metric %q has %d values, not one", key.Case, key.Method, key.Metric, len(values))
+		}
+		stats[i] = values[0]
+		stats[i].X = float64(i)
+	}
+	return stats, nil
+}
+
 // statsOf fetches a curve's points, placed by its XMetric if it has one.
 func statsOf(curve harness.Curve, data func(harness.Series) []Stat) ([]Stat, error) {
 	key := curve.Series
 	key.Case = cmp.Or(key.Case, harness.PaperCase)
+	if len(curve.Methods) > 0 {
+		return acrossMethods(key, curve.Methods, data)
+	}
 	stats := slices.Clone(data(key))
 	if len(stats) == 0 {
 		return nil, fmt.Errorf("no data for case %q, method %q, metric %q", key.Case, key.Method, key.Metric)

@@ -34,7 +34,7 @@ func (p parameter) Overridden() bool { return p.Origin == overridden }
 
 // mark is what the comments of paper.toml say of a key.
 type mark struct {
-	// Origin is stated, chosen, unmarked or overridden.
+	// Origin is stated, chosen, fitted, unmarked or overridden.
 	Origin, Reason string
 	order          int
 }
@@ -59,7 +59,7 @@ func ReadPapers(definitions map[string]run.Definition, layers []Paper) (*Papers,
 	return all, nil
 }
 
-var markPattern = regexp.MustCompile(`^#\s*(stated|chosen)\b[\s:,;]*(.*)$`)
+var markPattern = regexp.MustCompile(`^#\s*(stated|chosen|fitted)\b[\s:,;]*(.*)$`)
 
 // addMarks reads the comments of valid TOML. The decoder drops comments, so it
 // is asked instead where each statement ends: at the first line that completes it.

@@ -28,7 +28,10 @@ type Stored struct {
 }
 
 // Load reads the results in the folder dir.
-func Load(dir string) (*Stored, error) {
+func Load(dir string) (*Stored, error) { return LoadWith(os.ReadFile, dir) }
+
+// LoadWith is Load for files that read supplies.
+func LoadWith(read func(path string) ([]byte, error), dir string) (*Stored, error) {
 	s := &Stored{Summaries: map[record.Key]Summary{}}
 	// The manifest comes first, as it gives the format and the number of trials.
 	files := []struct {
@@ -38,6 +41,7 @@ func Load(dir string) (*Stored, error) {
 		{ManifestFile, s.parseManifest},
 		{TrialsFile, func(content []byte) error {
 			s.Table, s.Checksum = NewTable(s.Manifest.Trials), checksum(content)
+			s.Table.CaseTrials = s.Manifest.CaseTrials
 			return readCSV(content, trialsHeader, s.addTrial)
 		}},
 		{SummaryFile, func(content []byte) error { return readCSV(content, summaryHeader, s.addSummary) }},
@@ -45,7 +49,7 @@ func Load(dir string) (*Stored, error) {
 	}
 	for _, file := range files {
 		path := filepath.Join(dir, file.name)
-		content, err := os.ReadFile(path)
+		content, err := read(path)
 		if err != nil {
 			return nil, err
 		}
@@ -71,6 +75,11 @@ func (s *Stored) parseManifest(content []byte) error {
 	case m.Arithmetic == "":
 		return errors.New("no value for arithmetic")
 	}
+	for name, trials := range m.CaseTrials {
+		if trials < 1 || trials > m.Trials {
+			return fmt.Errorf("the trials of case %s must be from 1 to %d", name, m.Trials)
+		}
+	}
 	return nil
 }
 
@@ -79,8 +88,8 @@ func (s *Stored) addTrial(r *row) error {
 	switch {
 	case r.err != nil:
 		return r.err
-	case trial < 0 || trial >= s.Table.Trials:
-		return fmt.Errorf("%v: trial %d is not among the manifest's %d", key, trial, s.Table.Trials)
+	case trial < 0 || trial >= s.Table.trialsOf(key):
+		return fmt.Errorf("%v: trial %d is not among the manifest's %d", key, trial, s.Table.trialsOf(key))
 	case s.Table.Rows[key] != nil && !math.IsNaN(s.Table.Rows[key][trial]):
 		return fmt.Errorf("%v: trial %d appears twice", key, trial)
 	}

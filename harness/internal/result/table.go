@@ -18,7 +18,9 @@ import (
 // Table holds, for each row, the value of every trial. NaN marks a gap.
 type Table struct {
 	Trials int
-	Rows   map[record.Key][]float64
+	// CaseTrials holds the cases that have fewer trials.
+	CaseTrials map[string]int
+	Rows       map[record.Key][]float64
 }
 
 // NewTable returns a table without rows.
@@ -26,10 +28,12 @@ func NewTable(trials int) *Table {
 	return &Table{Trials: trials, Rows: map[record.Key][]float64{}}
 }
 
+func (t *Table) trialsOf(key record.Key) int { return cmp.Or(t.CaseTrials[key.Case], t.Trials) }
+
 // Set stores one trial's value of a row.
 func (t *Table) Set(key record.Key, trial int, value float64) {
 	if t.Rows[key] == nil {
-		t.Rows[key] = slices.Repeat([]float64{math.NaN()}, t.Trials)
+		t.Rows[key] = slices.Repeat([]float64{math.NaN()}, t.trialsOf(key))
 	}
 	t.Rows[key][trial] = value
 }
@@ -45,7 +49,7 @@ func (t *Table) Gaps() []string {
 	for _, key := range t.Keys() {
 		if trial := slices.IndexFunc(t.Rows[key], math.IsNaN); trial >= 0 {
 			present := len(slices.DeleteFunc(slices.Clone(t.Rows[key]), math.IsNaN))
-			gaps = append(gaps, fmt.Sprintf("%v: missing from trial %d; only %d of %d trials have it", key, trial, present, t.Trials))
+			gaps = append(gaps, fmt.Sprintf("%v: missing from trial %d; only %d of %d trials have it", key, trial, present, t.trialsOf(key)))
 		}
 	}
 	return gaps

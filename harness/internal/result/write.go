@@ -41,6 +41,7 @@ type Manifest struct {
 	Trials     int            `toml:"trials"`
 	Arithmetic string         `toml:"arithmetic"`
 	Checksum   string         `toml:"trials_sha256"`
+	CaseTrials map[string]int `toml:"case_trials,omitempty"`
 	Parameters map[string]any `toml:"parameters"`
 	Data       []Dataset      `toml:"data,omitempty"`
 }

@@ -4,7 +4,9 @@
 package run
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 
@@ -20,13 +22,15 @@ var namePattern = regexp.MustCompile(`^[a-z0-9][a-z0-9-]*$`)
 
 // Definition is a registered experiment, opened.
 type Definition struct {
-	erased.Experiment[harness.Figure, harness.Claim, harness.Dataset]
+	erased.Experiment[harness.Figure, harness.Claim, harness.Dataset, harness.Target]
 	Schema config.Schema
+	// Defaults holds the built-in value of each parameter.
+	Defaults map[string]any
 }
 
 // Define opens a registered experiment, and checks its name and its parameters' type.
 func Define(r harness.Registered) (Definition, error) {
-	e := erased.Box[harness.Figure, harness.Claim, harness.Dataset](r).Open()
+	e := erased.Box[harness.Figure, harness.Claim, harness.Dataset, harness.Target](r).Open()
 	if !namePattern.MatchString(e.Name) {
 		return Definition{}, fmt.Errorf("experiment %q: a name has lower-case letters, digits and hyphens", e.Name)
 	}
@@ -37,7 +41,7 @@ func Define(r harness.Registered) (Definition, error) {
 	if err != nil {
 		return Definition{}, fmt.Errorf("experiment %s: %w", e.Name, err)
 	}
-	return Definition{e, schema}, nil
+	return Definition{Experiment: e, Schema: schema}, nil
 }
 
 // NewConfig returns an empty configuration of the definitions.
@@ -51,7 +55,7 @@ func NewConfig(definitions map[string]Definition) *config.Config {
 
 // Experiment is a definition with valid settings.
 type Experiment struct {
-	erased.Bound[harness.Figure, harness.Claim, harness.Dataset]
+	erased.Bound[harness.Figure, harness.Claim, harness.Dataset, harness.Target]
 	Name     string
 	Settings config.Settings
 	// Datasets is set by [Experiment.FindData].
@@ -70,7 +74,12 @@ func (d Definition) With(settings config.Settings) (*Experiment, error) {
 				return fmt.Errorf("case %q needs a name of its own, of one line", name)
 			}
 		}
-		return claim.Validate(e.Claims)
+		for name, trials := range e.MaxTrials {
+			if !slices.Contains(e.Cases, name) || trials < 1 {
+				return fmt.Errorf("MaxTrials gives %d to %q, but needs a case and at least 1", trials, name)
+			}
+		}
+		return cmp.Or(claim.Validate(e.Claims), claim.ValidateTargets(e.Targets, e.Claims))
 	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", d.Name, err)
@@ -86,6 +95,15 @@ func (d Definition) Restore(source string, seed int64, trials int, parameters ma
 		return nil, err
 	}
 	return d.With(settings)
+}
+
+// Reopen returns the experiment that made stored results. A parameter that has
+// been added since then takes its built-in value.
+func (d Definition) Reopen(m result.Manifest) (*Experiment, error) {
+	parameters := map[string]any{}
+	maps.Copy(parameters, d.Defaults)
+	maps.Copy(parameters, m.Parameters)
+	return d.Restore(result.ManifestFile, m.Seed, m.Trials, parameters)
 }
 
 // FindData identifies the experiment's data sets. If one is not on this

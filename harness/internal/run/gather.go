@@ -34,6 +34,7 @@ func Gather(plan Plan, outcomes iter.Seq[Outcome]) iter.Seq[Finished] {
 			e, g := plan[o.Experiment], open[o.Experiment]
 			if g == nil {
 				g = &gathering{table: result.NewTable(e.Settings.Trials)}
+				g.table.CaseTrials = e.fewerTrials()
 				open[o.Experiment] = g
 			}
 			g.add(o)
@@ -84,7 +85,7 @@ func (g *gathering) finish(e *Experiment) Finished {
 // Manifest describes a run of the experiment by this build on this machine.
 func (e *Experiment) Manifest() result.Manifest {
 	return result.Manifest{
-		Seed: e.Settings.Seed, Trials: e.Settings.Trials, Parameters: e.Settings.Parameters,
+		Seed: e.Settings.Seed, Trials: e.Settings.Trials, CaseTrials: e.fewerTrials(), Parameters: e.Settings.Parameters,
 		Data: e.Datasets, Arithmetic: arithmetic.Fingerprint(),
 	}
 }

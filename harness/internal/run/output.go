@@ -2,15 +2,11 @@ package run
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/pith/pith/harness"
-	"github.com/pith/pith/harness/internal/figure"
-	"github.com/pith/pith/harness/internal/record"
 	"github.com/pith/pith/harness/internal/result"
 	"github.com/pith/pith/internal/atomicfile"
 )
@@ -42,9 +38,13 @@ func (f Folder) Prepare() error {
 // Save writes an experiment's results and figures, and returns the notes on
 // the drawing. No file is replaced until all are written.
 func (f Folder) Save(ctx context.Context, e *Experiment, r result.Result) (notes []string, err error) {
+	figures, err := e.Figures()
+	if err != nil {
+		return nil, err
+	}
 	var batch atomicfile.Batch
 	defer batch.Discard()
-	if notes, err = f.stageFigure(&batch, e, r.Table); err != nil {
+	if notes, err = f.stageFigures(&batch, figures, r.Table); err != nil {
 		return nil, err
 	}
 	if err := ctx.Err(); err != nil {
@@ -56,42 +56,36 @@ func (f Folder) Save(ctx context.Context, e *Experiment, r result.Result) (notes
 	return notes, batch.Commit()
 }
 
-// Draw is Save for the figures alone.
+// Draw is Save for the figures alone, from stored results.
 func (f Folder) Draw(e *Experiment, table *result.Table) (notes []string, err error) {
-	var batch atomicfile.Batch
-	defer batch.Discard()
-	if notes, err = f.stageFigure(&batch, e, table); err != nil {
+	figures, notes, err := e.StoredFigures(table)
+	if err != nil {
 		return nil, err
 	}
-	return notes, batch.Commit()
+	var batch atomicfile.Batch
+	defer batch.Discard()
+	drawingNotes, err := f.stageFigures(&batch, figures, table)
+	if err != nil {
+		return nil, err
+	}
+	return append(notes, drawingNotes...), batch.Commit()
 }
 
-func (f Folder) stageFigure(batch *atomicfile.Batch, e *Experiment, table *result.Table) (notes []string, err error) {
-	var files map[string][]byte
-	err = guard(func() (err error) {
-		files, notes, err = figure.Render(e.Figure(), func(s harness.Series) []figure.Stat { return points(table, s) })
-		return err
-	})
-	if err != nil {
-		return nil, fmt.Errorf("figure: %w", err)
-	}
+func (f Folder) stageFigures(batch *atomicfile.Batch, figures []Figure, table *result.Table) (notes []string, err error) {
 	if err := os.MkdirAll(f.Figures(), 0o755); err != nil {
 		return nil, err
 	}
-	for _, extension := range slices.Sorted(maps.Keys(files)) {
-		if err := batch.Stage(filepath.Join(f.Figures(), e.Name+"."+extension), atomicfile.Bytes(files[extension])); err != nil {
+	for _, fig := range figures {
+		files, figureNotes, err := fig.Render(table)
+		if err != nil {
 			return nil, err
+		}
+		notes = append(notes, figureNotes...)
+		for _, extension := range slices.Sorted(maps.Keys(files)) {
+			if err := batch.Stage(filepath.Join(f.Figures(), fig.File+"."+extension), atomicfile.Bytes(files[extension])); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return notes, nil
-}
-
-// points returns a series as summary.csv holds it.
-func points(table *result.Table, series harness.Series) []figure.Stat {
-	var stats []figure.Stat
-	for _, x := range table.X(series) {
-		s := result.Summarise(table.Rows[result.Key(series, x)])
-		stats = append(stats, figure.Stat{X: x, Mean: record.Round(s.Mean), Std: record.Round(s.Std), N: s.N})
-	}
-	return stats
 }

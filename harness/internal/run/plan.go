@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"maps"
 
 	"github.com/pith/pith/harness/internal/record"
 )
@@ -27,7 +28,28 @@ type Outcome struct {
 	Reused bool
 }
 
-func (e *Experiment) tasks() int { return len(e.Cases) * e.Settings.Trials }
+// Trials returns the number of trials of a case.
+func (e *Experiment) Trials(inCase string) int {
+	if limit, limited := e.MaxTrials[inCase]; limited {
+		return min(limit, e.Settings.Trials)
+	}
+	return e.Settings.Trials
+}
+
+// fewerTrials returns the cases that have fewer trials than the settings say.
+func (e *Experiment) fewerTrials() map[string]int {
+	fewer := maps.Clone(e.MaxTrials)
+	maps.DeleteFunc(fewer, func(_ string, limit int) bool { return limit >= e.Settings.Trials })
+	return fewer
+}
+
+func (e *Experiment) tasks() int {
+	n := 0
+	for _, name := range e.Cases {
+		n += e.Trials(name)
+	}
+	return n
+}
 
 // Len returns the number of tasks.
 func (p Plan) Len() int {
@@ -44,8 +66,11 @@ func (p Plan) Task(place int) Task {
 	for ; place >= p[i].tasks(); i++ {
 		place -= p[i].tasks()
 	}
-	trials := p[i].Settings.Trials
-	return Task{i, p[i].Cases[place/trials], place % trials}
+	cases := p[i].Cases
+	for ; place >= p[i].Trials(cases[0]); cases = cases[1:] {
+		place -= p[i].Trials(cases[0])
+	}
+	return Task{i, cases[0], place}
 }
 
 // Tasks yields every task in order.
