@@ -21,7 +21,7 @@ build:
 	$(GO) build -o $(PITH) ./cmd/pith
 
 reproduce: build
-	$(PITH) reproduce $(FLAGS)
+	$(PITH) reproduce --claims=false $(FLAGS)
 	@$(MAKE) --no-print-directory tables
 
 $(EXPERIMENTS): build

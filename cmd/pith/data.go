@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -101,11 +102,28 @@ checked, unless a sound copy is already there.`,
 	}
 }
 
-func fetchDataset(cmd *cobra.Command, name string) error {
-	if _, err := datasets.Locate(name); errors.Is(err, datasets.ErrMissing) {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Downloading %s from its publisher\n", name)
+// fetchMissing downloads every data set that is not on this machine.
+func fetchMissing(ctx context.Context, log io.Writer) error {
+	for _, info := range datasets.All() {
+		if info.Bundled {
+			continue
+		}
+		if _, err := fetch(ctx, log, info.Name); err != nil {
+			return err
+		}
 	}
-	paths, err := datasets.Fetch(cmd.Context(), name)
+	return nil
+}
+
+func fetch(ctx context.Context, log io.Writer, name string) (paths []string, err error) {
+	if _, err := datasets.Locate(name); errors.Is(err, datasets.ErrMissing) {
+		fmt.Fprintf(log, "Downloading %s from its publisher\n", name)
+	}
+	return datasets.Fetch(ctx, name)
+}
+
+func fetchDataset(cmd *cobra.Command, name string) error {
+	paths, err := fetch(cmd.Context(), cmd.ErrOrStderr(), name)
 	if err != nil {
 		return err
 	}

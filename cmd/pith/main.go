@@ -29,6 +29,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 			"The coreset paper: Guha, Khanna and Koyejo, “Distribution Preserving Bayesian Coresets using Set Constraints”.",
 			"The sparse paper: Zhang, Khanna, Kyrillidis and Koyejo, “Learning Sparse Distributions using Iterative Hard Thresholding”, NeurIPS 2019, arXiv:1910.13389.",
 		},
+		Fetch:    fetchMissing,
 		Commands: []*cobra.Command{dataCommand(), solveCommand(), coresetCommand(), partCommand(), prototypesCommand(), sparsifyCommand()},
 	}
 	if build, ok := debug.ReadBuildInfo(); ok {

@@ -1,6 +1,6 @@
 // Package cli gives a list of experiments its command line: list, run,
-// reproduce, check, plot, report and compare, and for clusters plan, work, merge
-// and cache.
+// reproduce, check, plot, scorecard, report and compare, and for clusters plan,
+// work, merge and cache.
 package cli
 
 import (
@@ -37,6 +37,9 @@ type App struct {
 	// Commands are added to the program's own. They should use their command's
 	// Context, OutOrStdout and ErrOrStderr.
 	Commands []*cobra.Command
+	// Fetch, if set, downloads the data sets that are missing, and says so on log.
+	// It gives run and reproduce the flag --fetch.
+	Fetch func(ctx context.Context, log io.Writer) error
 	// Version, if set, is what --version prints.
 	Version string
 }
@@ -71,7 +74,7 @@ func (a App) Main(ctx context.Context, args []string, stdout, stderr io.Writer) 
 	root := &cobra.Command{Use: a.Name, Short: a.Summary, Version: a.Version, SilenceErrors: true, SilenceUsage: true}
 	root.AddCommand(p.listCommand(), p.runCommand(), p.reproduceCommand(), p.checkCommand())
 	root.AddCommand(p.planCommand(), p.workCommand(), p.mergeCommand(), p.cacheCommand())
-	root.AddCommand(p.plotCommand(), p.reportCommand(), p.compareCommand())
+	root.AddCommand(p.plotCommand(), p.scorecardCommand(), p.reportCommand(), p.compareCommand())
 	root.AddCommand(a.Commands...)
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra reads os.Args
 	root.SetOut(stdout)

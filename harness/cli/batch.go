@@ -13,6 +13,7 @@ import (
 
 	"github.com/pith/pith/harness"
 	"github.com/pith/pith/harness/internal/check"
+	"github.com/pith/pith/harness/internal/compare"
 	"github.com/pith/pith/harness/internal/result"
 	"github.com/pith/pith/harness/internal/run"
 )
@@ -27,6 +28,8 @@ type batch struct {
 	swept map[string][]string
 	// report is set if the run ends by writing the report.
 	report bool
+	// moves says how each experiment differs from its committed results, if it has any.
+	moves map[*run.Experiment]compare.Difference
 }
 
 // batchFlags are the flags that, with the settings, decide a batch.

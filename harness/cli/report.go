@@ -33,7 +33,7 @@ func (p *program) reportCommand() *cobra.Command {
 		if len(formats) == 0 {
 			return Usage(fmt.Errorf("--format needs one or more of %s", strings.Join(known, ", ")))
 		}
-		paths, err := p.writeReport(cmd.Context(), run.Folder(*out), args, formats...)
+		_, paths, err := p.writeReport(cmd.Context(), run.Folder(*out), args, formats...)
 		for _, path := range paths {
 			fmt.Fprintln(cmd.ErrOrStderr(), "wrote", path)
 		}
@@ -43,28 +43,32 @@ func (p *program) reportCommand() *cobra.Command {
 }
 
 // writeReport reports on the experiments that args name, or on all.
-func (p *program) writeReport(ctx context.Context, folder run.Folder, args []string, formats ...report.Format) (paths []string, err error) {
+func (p *program) writeReport(ctx context.Context, folder run.Folder, args []string, formats ...report.Format) (r *report.Report, paths []string, err error) {
 	names, err := p.choose(args)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	layers, err := p.papers()
+	project, err := p.project()
 	if err != nil {
-		return nil, Usage(err)
+		return nil, nil, Usage(err)
 	}
-	papers, err := report.ReadPapers(p.definitions, layers)
-	if err != nil {
-		return nil, Usage(err)
-	}
-	r, err := report.Build(ctx, report.Project{Program: p.Name, References: p.References, Definitions: p.definitions, Papers: papers}, folder, names)
-	if err != nil {
-		return nil, fmt.Errorf("report: %w", err)
+	if r, err = report.Build(ctx, project, folder, names); err != nil {
+		return nil, nil, fmt.Errorf("report: %w", err)
 	}
 	if len(r.Experiments) == 0 {
-		return nil, Usage(fmt.Errorf("%s has no results for %s", folder.Results(""), strings.Join(r.NotRun, ", ")))
+		return nil, nil, Usage(fmt.Errorf("%s has no results for %s", folder.Results(""), strings.Join(r.NotRun, ", ")))
 	}
 	if paths, err = r.Write(folder.Figures(), formats...); err != nil {
-		return nil, fmt.Errorf("report: %w", err)
+		return nil, nil, fmt.Errorf("report: %w", err)
 	}
-	return paths, nil
+	return r, paths, nil
+}
+
+func (p *program) project() (report.Project, error) {
+	layers, err := p.papers()
+	if err != nil {
+		return report.Project{}, err
+	}
+	papers, err := report.ReadPapers(p.definitions, layers)
+	return report.Project{Program: p.Name, References: p.References, Definitions: p.definitions, Papers: papers}, err
 }

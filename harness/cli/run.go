@@ -12,9 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pith/pith/harness"
 	"github.com/pith/pith/harness/internal/cache"
+	"github.com/pith/pith/harness/internal/compare"
 	"github.com/pith/pith/harness/internal/record"
-	"github.com/pith/pith/harness/internal/report"
 	"github.com/pith/pith/harness/internal/result"
 	"github.com/pith/pith/harness/internal/run"
 	"github.com/pith/pith/internal/slurm"
@@ -41,7 +42,7 @@ func (p *program) runCommand() *cobra.Command {
 func (p *program) reproduceCommand() *cobra.Command {
 	return p.makeRunner(&cobra.Command{
 		Use:     "reproduce",
-		Short:   "Run every experiment, and say which claims hold",
+		Short:   "Run every experiment, and say which figures reproduce",
 		Example: p.examples("reproduce", "reproduce --seed 7 --jobs 4"),
 		Args:    cobra.NoArgs,
 	})
@@ -54,11 +55,22 @@ func (p *program) makeRunner(cmd *cobra.Command) *cobra.Command {
 	dir := p.addCacheFlag(cmd)
 	noCache := cmd.Flags().Bool("no-cache", false, "compute every trial, and keep none")
 	cmd.MarkFlagsMutuallyExclusive("cache", "no-cache")
+	cmd.Flags().Bool(claimsFlag, false, "list every claim, controls included (the default, unless reproduce prints to a terminal)")
+	fetch := false
+	if p.Fetch != nil {
+		cmd.Flags().BoolVar(&fetch, "fetch", false, "first download the data sets that are missing")
+		cmd.MarkFlagsMutuallyExclusive("fetch", "dry-run")
+	}
 	var cluster slurm.Options
 	cluster.Register(cmd.Flags())
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := cluster.Stray(cmd.Flags()); err != nil {
 			return Usage(err)
+		}
+		if fetch {
+			if err := p.fetchFor(cmd, settings, args); err != nil {
+				return err
+			}
 		}
 		b, err := p.newBatch(cmd, settings, flags, args)
 		if err != nil {
@@ -82,6 +94,20 @@ func (p *program) makeRunner(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
+// fetchFor downloads the missing data, once the settings are known to be sound.
+func (p *program) fetchFor(cmd *cobra.Command, settings *settingFlags, args []string) error {
+	experiments, err := p.configure(settings, args)
+	if err != nil {
+		return err
+	}
+	for _, e := range experiments {
+		if errors.Is(e.FindData(), harness.ErrUnavailable) {
+			return p.Fetch(cmd.Context(), cmd.ErrOrStderr())
+		}
+	}
+	return nil
+}
+
 // runHere runs a batch on this machine, with the cache in dir unless that is empty.
 func (p *program) runHere(cmd *cobra.Command, b *batch, jobs int, dir cache.Dir) error {
 	ctx, abort := context.WithCancelCause(cmd.Context())
@@ -103,15 +129,10 @@ func (p *program) runHere(cmd *cobra.Command, b *batch, jobs int, dir cache.Dir)
 
 // finish writes all that follows from a batch's outcomes.
 func (p *program) finish(ctx context.Context, cmd *cobra.Command, b *batch, jobs int, outcomes iter.Seq[run.Outcome]) error {
-	if err := b.run(ctx, cmd, jobs, outcomes); err != nil || !b.report || b.swept != nil {
+	if err := b.run(ctx, cmd, jobs, outcomes); err != nil || !b.concludes() {
 		return err
 	}
-	paths, err := p.writeReport(ctx, b.out, nil, report.HTML)
-	if err != nil {
-		return fmt.Errorf("the results are written, but the report is not: %w", err)
-	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "The report is %s\n", paths[0])
-	return nil
+	return p.conclude(ctx, cmd, b)
 }
 
 // run saves each experiment of the plan as it finishes, up to jobs at once, and
@@ -119,6 +140,7 @@ func (p *program) finish(ctx context.Context, cmd *cobra.Command, b *batch, jobs
 func (b *batch) run(ctx context.Context, cmd *cobra.Command, jobs int, outcomes iter.Seq[run.Outcome]) error {
 	progress := newProgress(cmd.ErrOrStderr(), b.plan.Len())
 	saved := map[*run.Experiment][]result.Finding{}
+	b.moves = map[*run.Experiment]compare.Difference{}
 	var saving sync.WaitGroup
 	var mutex sync.Mutex
 	slots := make(chan struct{}, jobs)
@@ -128,7 +150,12 @@ func (b *batch) run(ctx context.Context, cmd *cobra.Command, jobs int, outcomes 
 			defer func() { <-slots }()
 			label, folder := b.label(done.Experiment), b.folder(done.Experiment)
 			var notes []string
+			var moves compare.Difference
+			var compared bool
 			if len(done.Problems) == 0 {
+				if b.concludes() {
+					moves, compared = compareWithCommitted(ctx, done)
+				}
 				var err error
 				if notes, err = folder.Save(ctx, done.Experiment, done.Result); err != nil {
 					done.Problems = []string{err.Error()}
@@ -136,6 +163,9 @@ func (b *batch) run(ctx context.Context, cmd *cobra.Command, jobs int, outcomes 
 			}
 			mutex.Lock()
 			defer mutex.Unlock()
+			if compared {
+				b.moves[done.Experiment] = moves
+			}
 			if len(done.Problems) == 0 {
 				saved[done.Experiment] = done.Result.Findings
 				printList(progress, fmt.Sprintf("%s: wrote %s and its figure", label, folder.Results(done.Name)), notes)
@@ -156,8 +186,10 @@ func (b *batch) run(ctx context.Context, cmd *cobra.Command, jobs int, outcomes 
 			failed = append(failed, b.label(e))
 		}
 	}
-	if err := b.printFindings(cmd.OutOrStdout(), saved); err != nil {
-		return err
+	if b.listsClaims(cmd) {
+		if err := b.printFindings(cmd.OutOrStdout(), saved); err != nil {
+			return err
+		}
 	}
 	return errors.Join(b.saveSweeps(cmd, saved), failure("the run", failed))
 }

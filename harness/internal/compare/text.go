@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -111,4 +112,20 @@ func (d Difference) listMoves(all bool) []string {
 
 func showFinding(f result.Finding) string {
 	return fmt.Sprintf("%s (effect %.3g, interval %s)", f.Verdict, f.Effect, record.Interval(f.Low, f.High))
+}
+
+// Digest says in a few lines what changed, or nothing if every value and verdict is the same.
+func (d Difference) Digest() []string {
+	if len(d.Moves)+len(d.OnlyA)+len(d.OnlyB)+len(d.Verdicts) == 0 {
+		return nil
+	}
+	lines := append(slices.Clone(d.Settings), d.headline())
+	if len(d.Moves) > 0 {
+		m := d.Moves[0]
+		lines = append(lines, fmt.Sprintf("the chief move is in %v: from %.4g to %.4g (%+.2g)", m.Key, m.A, m.B, m.Change))
+	}
+	if len(d.OnlyA)+len(d.OnlyB) > 0 {
+		lines = append(lines, fmt.Sprintf("rows gone: %d; new rows: %d", len(d.OnlyA), len(d.OnlyB)))
+	}
+	return append(lines, d.Verdicts...)
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/interp"
+
 	"github.com/pith/pith/harness"
 	"github.com/pith/pith/harness/internal/record"
 	"github.com/pith/pith/harness/internal/result"
@@ -13,10 +15,25 @@ import (
 // shortCurve is the most points that a curve may have for all to get macros.
 const shortCurve = 12
 
+// A published curve of more than longCurve points has only shownPoints in the table.
+const (
+	longCurve   = 20
+	shownPoints = 6
+)
+
 // comparison sets a panel's published values beside ours.
 type comparison struct {
 	XLabel, YLabel string
 	Rows           []published
+	Distances      []distance
+}
+
+// distance is the root mean square of ours less published, over the published
+// points that our curve spans.
+type distance struct {
+	Label  string
+	RMS    float64
+	Points int
 }
 
 type published struct {
@@ -43,11 +60,14 @@ func compare(figure harness.Figure, stored *result.Stored) []comparison {
 	for _, panel := range figure.Panels {
 		c := comparison{XLabel: cmp.Or(panel.XLabel, "x"), YLabel: cmp.Or(panel.YLabel, panel.Title)}
 		for _, curve := range panel.Curves {
-			for _, at := range curve.Published {
+			for _, at := range tabulated(curve, stored) {
 				c.Rows = append(c.Rows, published{
 					Label: label(curve), X: place(panel, at.X), Published: at.Y,
-					Ours: drawnAt(curve, at.X, stored), key: result.Key(curve.Series, at.X),
+					Ours: drawnAt(curve, at.X, stored), key: keyAt(curve, at.X),
 				})
+			}
+			if d := measure(curve, stored); panel.Kind == harness.Lines && d.Points > 1 {
+				c.Distances = append(c.Distances, d)
 			}
 		}
 		if len(c.Rows) > 0 {
@@ -55,6 +75,67 @@ func compare(figure harness.Figure, stored *result.Stored) []comparison {
 		}
 	}
 	return comparisons
+}
+
+// tabulated picks the published points for the table: all of a few, or else
+// evenly spaced ones among those where we have a value.
+func tabulated(curve harness.Curve, stored *result.Stored) []harness.Point {
+	if len(curve.Published) <= longCurve {
+		return curve.Published
+	}
+	shared := slices.DeleteFunc(slices.Clone(curve.Published), func(at harness.Point) bool { return drawnAt(curve, at.X, stored).N == 0 })
+	if len(shared) <= shownPoints {
+		return shared
+	}
+	picked := make([]harness.Point, shownPoints)
+	for i := range picked {
+		picked[i] = shared[i*(len(shared)-1)/(shownPoints-1)]
+	}
+	return picked
+}
+
+// measure joins our points by straight lines, and compares them with the whole published curve.
+func measure(curve harness.Curve, stored *result.Stored) distance {
+	var ours []harness.Point
+	for _, x := range stored.Table.X(curve.Series) {
+		at := harness.Point{X: x, Y: stored.Summaries[result.Key(curve.Series, x)].Mean}
+		if curve.XMetric != "" {
+			places := curve.Series
+			places.Metric = curve.XMetric
+			at.X = stored.Summaries[result.Key(places, x)].Mean
+		}
+		ours = append(ours, at)
+	}
+	slices.SortStableFunc(ours, func(a, b harness.Point) int { return cmp.Compare(a.X, b.X) })
+	ours = slices.CompactFunc(ours, func(a, b harness.Point) bool { return a.X == b.X })
+	d := distance{Label: label(curve)}
+	if len(ours) < 2 {
+		return d
+	}
+	xs, ys := make([]float64, len(ours)), make([]float64, len(ours))
+	for i, at := range ours {
+		xs[i], ys[i] = at.X, at.Y
+	}
+	var line interp.PiecewiseLinear
+	_ = line.Fit(xs, ys) // It never returns an error.
+	squares := 0.0
+	for _, at := range curve.Published {
+		if at.X >= xs[0] && at.X <= xs[len(xs)-1] {
+			gap := line.Predict(at.X) - at.Y
+			squares += gap * gap
+			d.Points++
+		}
+	}
+	d.RMS = math.Sqrt(squares / float64(d.Points))
+	return d
+}
+
+// keyAt returns the row that a curve draws at x, if it has no XMetric.
+func keyAt(curve harness.Curve, x float64) record.Key {
+	if i := int(x); i >= 0 && i < len(curve.Methods) {
+		curve.Method, x = curve.Methods[i], 0
+	}
+	return result.Key(curve.Series, x)
 }
 
 func label(curve harness.Curve) string { return cmp.Or(curve.Label, curve.Method) }
@@ -70,7 +151,7 @@ func place(panel harness.Panel, x float64) string {
 // drawnAt returns the summary that the curve draws at x. It never interpolates.
 func drawnAt(curve harness.Curve, x float64, stored *result.Stored) result.Summary {
 	if curve.XMetric == "" {
-		return stored.Summaries[result.Key(curve.Series, x)]
+		return stored.Summaries[keyAt(curve, x)]
 	}
 	places := curve.Series
 	places.Metric = curve.XMetric
@@ -93,6 +174,10 @@ func drawnMeans(figure harness.Figure, stored *result.Stored) []mean {
 	var means []mean
 	for _, panel := range figure.Panels {
 		for _, curve := range panel.Curves {
+			for i := range curve.Methods {
+				key := keyAt(curve, float64(i))
+				means = append(means, mean{key, stored.Summaries[key]})
+			}
 			xs := stored.Table.X(curve.Series)
 			for i, x := range xs {
 				isPublished := slices.ContainsFunc(curve.Published, func(p harness.Point) bool { return record.Round(p.X) == x })

@@ -29,6 +29,9 @@ func (r *Report) Macros() []Macro {
 			add(strconv.Itoa(len(g.Claims.With(v))), "count", g.Name, string(v))
 		}
 	}
+	for _, row := range r.Scorecard {
+		add(row.Word(), "scorecard", row.Paper, row.Number, "status")
+	}
 	for _, e := range r.Experiments {
 		e.addMacros(add)
 	}

@@ -19,32 +19,51 @@ import (
 
 // picture is a figure as drawn. Its size is in points.
 type picture struct {
-	Caption, Alt  string
-	Width, Height int
-	svg           string
+	// File is the figure's name in the folder, without an extension.
+	File, Caption, Alt string
+	Width, Height      int
+	name, svg          string
 }
 
-// storedSVG returns the figure that was written with the results, and draws it
-// if it is gone.
-func storedSVG(folder run.Folder, e *run.Experiment, table *result.Table) (string, error) {
-	path := filepath.Join(folder.Figures(), e.Name+".svg")
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		if _, err := folder.Draw(e, table); err != nil {
-			return "", err
+// pictures returns the figures that were written with the results. If one is
+// gone it draws them all afresh, and writes those that are gone.
+func pictures(folder run.Folder, figures []run.Figure, table *result.Table) ([]picture, error) {
+	path := func(f run.Figure) string { return filepath.Join(folder.Figures(), f.File+".svg") }
+	gone := func(f run.Figure) bool {
+		_, err := os.Stat(path(f))
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	svgOf := func(f run.Figure) ([]byte, error) { return os.ReadFile(path(f)) }
+	if slices.ContainsFunc(figures, gone) {
+		svgOf = func(f run.Figure) ([]byte, error) {
+			files, _, err := f.Render(table)
+			if err == nil && gone(f) {
+				err = folder.WriteFigure(f, files)
+			}
+			return files["svg"], err
 		}
 	}
-	svg, err := os.ReadFile(path)
-	return string(svg), err
+	all := make([]picture, len(figures))
+	for i, f := range figures {
+		svg, err := svgOf(f)
+		if err != nil {
+			return nil, err
+		}
+		if all[i], err = newPicture(f, string(svg)); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
 }
 
 var viewBox = regexp.MustCompile(`(?s)<svg [^>]*viewBox="0 0 (\d{1,6}) (\d{1,6})".*</svg>\s*$`)
 
-func newPicture(figure harness.Figure, svg string) (picture, error) {
+func newPicture(figure run.Figure, svg string) (picture, error) {
 	size := viewBox.FindStringSubmatch(svg)
 	if size == nil {
 		return picture{}, errors.New("its SVG figure is damaged; the plot command redraws it")
 	}
-	p := picture{Caption: figure.Caption, Alt: altText(figure), svg: size[0]}
+	p := picture{File: figure.File, Caption: figure.Caption, Alt: altText(figure.Figure), name: figure.Name, svg: size[0]}
 	p.Width, _ = strconv.Atoi(size[1])
 	p.Height, _ = strconv.Atoi(size[2])
 	return p, nil

@@ -4,16 +4,14 @@ package report
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/pith/pith/harness/internal/check"
 	"github.com/pith/pith/harness/internal/result"
 	"github.com/pith/pith/harness/internal/run"
+	"github.com/pith/pith/harness/internal/scorecard"
 	"github.com/pith/pith/internal/plural"
 )
 
@@ -29,6 +27,7 @@ type Project struct {
 type Report struct {
 	Program     string
 	References  []string
+	Scorecard   scorecard.Card
 	Experiments []*experiment
 	// NotRun names the experiments that have no results.
 	NotRun []string
@@ -36,7 +35,7 @@ type Report struct {
 
 type experiment struct {
 	Name, Summary string
-	Figure        picture
+	Figures       []picture
 	Claims        Claims
 	Comparisons   []comparison
 	Parameters    []parameter
@@ -45,63 +44,64 @@ type experiment struct {
 	Rerun, Redraw string
 	// Stale says that the program now makes other claims than the stored ones.
 	Stale bool
-	means []mean
+	// NotRerun says that its data is not on this machine.
+	NotRerun bool
+	means    []mean
 }
 
 // Build reads the named experiments' results from a folder. It draws a figure
 // only if the folder lacks it.
 func Build(ctx context.Context, p Project, folder run.Folder, names []string) (*Report, error) {
-	r := &Report{Program: p.Program, References: p.References}
-	for _, name := range names {
+	all, err := open(ctx, p, folder, names)
+	if err != nil {
+		return nil, err
+	}
+	r := &Report{Program: p.Program, References: p.References, Scorecard: judge(all)}
+	for _, o := range all {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if _, err := os.Stat(folder.Results(name)); errors.Is(err, fs.ErrNotExist) {
-			r.NotRun = append(r.NotRun, name)
+		if o.stored == nil {
+			r.NotRun = append(r.NotRun, o.Name)
 			continue
 		}
-		e, err := load(p.Program, p.Definitions[name], p.Papers, folder)
+		e, err := describe(p, o, folder)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+			return nil, fmt.Errorf("%s: %w", o.Name, err)
 		}
 		r.Experiments = append(r.Experiments, e)
 	}
 	return r, nil
 }
 
-func load(program string, d run.Definition, paper *Papers, folder run.Folder) (*experiment, error) {
-	stored, err := result.Load(folder.Results(d.Name))
+func describe(p Project, o opened, folder run.Folder) (*experiment, error) {
+	figures, _, err := o.StoredFigures(o.stored.Table)
 	if err != nil {
 		return nil, err
 	}
-	if problems := check.Files(stored); len(problems) > 0 {
-		return nil, fmt.Errorf("the stored results are damaged: %s", problems[0])
-	}
-	m := stored.Manifest
-	bound, err := d.Restore(result.ManifestFile, m.Seed, m.Trials, m.Parameters)
-	if err != nil {
-		return nil, err
-	}
-	svg, err := storedSVG(folder, bound, stored.Table)
-	if err != nil {
-		return nil, err
-	}
-	figure := bound.Figure()
 	e := &experiment{
-		Name: d.Name, Summary: d.Summary, Data: m.Data,
-		Claims:      describeClaims(d.Name, bound.Claims, stored),
-		Comparisons: compare(figure, stored),
-		Redraw:      shellQuote(program) + " plot " + d.Name,
-		Stale:       len(check.Claims(stored, bound.Claims)) > 0,
-		means:       drawnMeans(figure, stored),
+		Name: o.Name, Summary: p.Definitions[o.Name].Summary, Data: o.stored.Manifest.Data,
+		Claims:   describeClaims(o.Name, o.Claims, o.stored),
+		Redraw:   shellQuote(p.Program) + " plot " + o.Name,
+		Stale:    len(check.Claims(o.stored, o.Claims)) > 0,
+		NotRerun: o.notRerun,
 	}
-	if e.Figure, err = newPicture(figure, svg); err != nil {
+	for _, figure := range figures {
+		e.Comparisons = append(e.Comparisons, compare(figure.Figure, o.stored)...)
+		e.means = append(e.means, drawnMeans(figure.Figure, o.stored)...)
+	}
+	if e.Figures, err = pictures(folder, figures, o.stored.Table); err != nil {
 		return nil, err
 	}
-	if e.Parameters, err = paper.describe(d.Name, bound.Settings); err != nil {
+	if e.Parameters, err = p.Papers.describe(o.Name, o.Settings); err != nil {
 		return nil, err
 	}
-	e.Rerun = rerunCommand(program, d.Name, e.Parameters)
+	// A parameter that is newer than the results played no part in them.
+	e.Parameters = slices.DeleteFunc(e.Parameters, func(p parameter) bool {
+		_, stored := o.stored.Manifest.Parameters[p.Key]
+		return !stored && p.Key != "seed" && p.Key != "trials"
+	})
+	e.Rerun = rerunCommand(p.Program, o.Name, e.Parameters)
 	return e, nil
 }
 
@@ -125,8 +125,8 @@ func (r *Report) Overridden() []string {
 	return names
 }
 
-// Lead is the report's opening.
-func (r *Report) Lead() string {
+// Tally counts the experiments and the verdicts.
+func (r *Report) Tally() string {
 	all := r.Claims()
 	sentences := []string{fmt.Sprintf("This report covers %s and %s.", plural.Count(len(r.Experiments), "experiment"), plural.Count(len(all), "claim"))}
 	if papers := all.OfPapers(); len(papers) > 0 {
@@ -141,6 +141,8 @@ func (r *Report) Lead() string {
 // Method says how to read the claims and the parameters.
 func (*Report) Method() []string {
 	return []string{
+		"A figure is reproduced if all the claims that it rests on hold, partly reproduced if some do, and otherwise not reproduced. " +
+			"On stand-in data, anything short of reproduced is undecided, since it cannot count against the paper.",
 		"Each claim is tested on the difference between two series, or between a series and a constant, trial by trial. " +
 			"It must hold at every x that it covers, and is reported at the least favourable one.",
 		"A claim about a mean holds if its 95% t interval lies on the claimed side of zero. It fails if the interval, " +
@@ -148,6 +150,7 @@ func (*Report) Method() []string {
 			"There is no correction across claims.",
 		"A claim about every trial holds if no trial exceeds the tolerance. Its effect is the worst difference, " +
 			"and it comes with the range of the trials, which is not a confidence interval.",
-		"A parameter is stated if a paper gives its value, and chosen if we did.",
+		"A parameter is stated if a paper gives its value, and chosen if we did. " +
+			"It is fitted if we tuned it to the published values, so that matching them is no independent evidence.",
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"text/template"
 	"unicode"
-	"unicode/utf8"
 
+	"github.com/pith/pith/harness/internal/scorecard"
 	"github.com/pith/pith/internal/atomicfile"
 )
 
@@ -34,7 +34,7 @@ var files = []struct {
 var templates embed.FS
 
 var functions = template.FuncMap{
-	"rounded": rounded, "exact": exact, "join": strings.Join, "capital": capital,
+	"rounded": rounded, "exact": exact, "join": strings.Join, "capital": scorecard.Capital,
 	"md": markdownText, "tex": latexText,
 }
 
@@ -49,7 +49,7 @@ func (r *Report) Write(dir string, formats ...Format) ([]string, error) {
 			continue
 		}
 		path := filepath.Join(dir, file.name)
-		if err := batch.Stage(path, func(w io.Writer) error { return r.render(w, file.format, file.name+".tmpl") }); err != nil {
+		if err := batch.Stage(path, func(w io.Writer) error { return render(w, file.format, file.name+".tmpl", r) }); err != nil {
 			return nil, err
 		}
 		paths = append(paths, path)
@@ -57,7 +57,7 @@ func (r *Report) Write(dir string, formats ...Format) ([]string, error) {
 	return paths, batch.Commit()
 }
 
-func (r *Report) render(w io.Writer, format Format, name string) error {
+func render(w io.Writer, format Format, name string, r *Report) error {
 	if format == HTML {
 		t, err := htmltemplate.New(name).Funcs(functions).ParseFS(templates, "templates/"+name, "templates/report.css")
 		if err != nil {
@@ -69,18 +69,10 @@ func (r *Report) render(w io.Writer, format Format, name string) error {
 	if format == LaTeX {
 		t.Delims("<<", ">>")
 	}
-	if _, err := t.ParseFS(templates, "templates/"+name); err != nil {
+	if _, err := t.ParseFS(templates, "templates/"+name, "templates/scorecard.md.tmpl"); err != nil {
 		return err
 	}
 	return t.Execute(w, r)
-}
-
-func capital(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	if first > unicode.MaxASCII { // ρ is not Ρ
-		return text
-	}
-	return string(unicode.ToUpper(first)) + text[size:]
 }
 
 // markdownText escapes text for the inside of a line or of a table's cell.

@@ -71,21 +71,38 @@ func (f Folder) Draw(e *Experiment, table *result.Table) (notes []string, err er
 	return append(notes, drawingNotes...), batch.Commit()
 }
 
-func (f Folder) stageFigures(batch *atomicfile.Batch, figures []Figure, table *result.Table) (notes []string, err error) {
-	if err := os.MkdirAll(f.Figures(), 0o755); err != nil {
-		return nil, err
+// WriteFigure writes the files of one figure, as [Figure.Render] gave them.
+func (f Folder) WriteFigure(fig Figure, files map[string][]byte) error {
+	var batch atomicfile.Batch
+	defer batch.Discard()
+	if err := f.stageFiles(&batch, fig, files); err != nil {
+		return err
 	}
+	return batch.Commit()
+}
+
+func (f Folder) stageFigures(batch *atomicfile.Batch, figures []Figure, table *result.Table) (notes []string, err error) {
 	for _, fig := range figures {
 		files, figureNotes, err := fig.Render(table)
 		if err != nil {
 			return nil, err
 		}
 		notes = append(notes, figureNotes...)
-		for _, extension := range slices.Sorted(maps.Keys(files)) {
-			if err := batch.Stage(filepath.Join(f.Figures(), fig.File+"."+extension), atomicfile.Bytes(files[extension])); err != nil {
-				return nil, err
-			}
+		if err := f.stageFiles(batch, fig, files); err != nil {
+			return nil, err
 		}
 	}
 	return notes, nil
+}
+
+func (f Folder) stageFiles(batch *atomicfile.Batch, fig Figure, files map[string][]byte) error {
+	if err := os.MkdirAll(f.Figures(), 0o755); err != nil {
+		return err
+	}
+	for _, extension := range slices.Sorted(maps.Keys(files)) {
+		if err := batch.Stage(filepath.Join(f.Figures(), fig.File+"."+extension), atomicfile.Bytes(files[extension])); err != nil {
+			return err
+		}
+	}
+	return nil
 }

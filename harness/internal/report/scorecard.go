@@ -1,0 +1,105 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/pith/pith/harness"
+	"github.com/pith/pith/harness/internal/check"
+	"github.com/pith/pith/harness/internal/result"
+	"github.com/pith/pith/harness/internal/run"
+	"github.com/pith/pith/harness/internal/scorecard"
+)
+
+// opened is an experiment with its stored results, which are nil if it has none.
+type opened struct {
+	*run.Experiment
+	stored *result.Stored
+	// notRerun says that its data is not on this machine.
+	notRerun bool
+}
+
+// open reads the named experiments' results from a folder.
+func open(ctx context.Context, p Project, folder run.Folder, names []string) ([]opened, error) {
+	all := make([]opened, len(names))
+	for i, name := range names {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if err := all[i].open(p, folder, name); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return all, nil
+}
+
+func (o *opened) open(p Project, folder run.Folder, name string) (err error) {
+	d := p.Definitions[name]
+	if _, err := os.Stat(folder.Results(name)); errors.Is(err, fs.ErrNotExist) {
+		// Only its targets are wanted, so bad settings need not stop the others.
+		if settings, err := p.Papers.values.Resolve(name); err == nil {
+			o.Experiment, _ = d.With(settings)
+		}
+		if o.Experiment == nil {
+			o.Experiment = &run.Experiment{Name: name}
+		}
+		return nil
+	}
+	if o.stored, err = result.Load(folder.Results(name)); err != nil {
+		return err
+	}
+	if problems := check.Files(o.stored); len(problems) > 0 {
+		return fmt.Errorf("the stored results are damaged: %s", problems[0])
+	}
+	if o.Experiment, err = d.Reopen(o.stored.Manifest); err != nil {
+		return err
+	}
+	o.notRerun = errors.Is(o.FindData(), harness.ErrUnavailable)
+	return nil
+}
+
+func judge(all []opened) scorecard.Card {
+	var rows []scorecard.Row
+	for _, o := range all {
+		for _, row := range scorecard.Judge(o.Name, o.Targets, o.Claims, o.stored) {
+			row.NotRerun = o.notRerun
+			rows = append(rows, row)
+		}
+	}
+	return scorecard.New(rows)
+}
+
+// Scorecard judges the named experiments by the results in a folder.
+func Scorecard(ctx context.Context, p Project, folder run.Folder, names []string) (scorecard.Card, error) {
+	all, err := open(ctx, p, folder, names)
+	return judge(all), err
+}
+
+// WriteMarkdown writes a scorecard for a README. That describes the stored
+// results wherever it is read, so nothing is marked as not rerun.
+func WriteMarkdown(w io.Writer, card scorecard.Card) error {
+	card = slices.Clone(card)
+	for i := range card {
+		card[i].NotRerun = false
+	}
+	return render(w, Markdown, "scorecard.md.tmpl", &Report{Scorecard: card})
+}
+
+// Picture returns the figure that shows a row's target, or nil without results.
+func (r *Report) Picture(row scorecard.Row) *picture {
+	at := slices.IndexFunc(r.Experiments, func(e *experiment) bool { return e.Name == row.Experiment })
+	if at < 0 {
+		return nil
+	}
+	for _, p := range r.Experiments[at].Figures {
+		if p.name == row.Figure {
+			return &p
+		}
+	}
+	return nil
+}
