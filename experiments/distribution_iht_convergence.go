@@ -37,6 +37,9 @@ func distributionIHTConvergence() harness.Registered {
 		Run:      runTheorem4,
 		Figure:   theorem4Figure,
 		Claims:   theorem4Claims,
+		Targets: func(theorem4Params) []harness.Target {
+			return []harness.Target{theorem(bySparsePaper, "theorem 4", theorem4Planted+"-bound-holds", theorem4Diffuse+"-bound-holds")}
+		},
 	})
 }
 

@@ -11,7 +11,7 @@ func theorem4Series(target, metric string) harness.Series {
 }
 
 func theorem4Figure(p theorem4Params) harness.Figure {
-	figure := harness.Figure{Caption: fmt.Sprintf("A weighted l2 loss above its exact optimum, for %d of %d binary coordinates, against "+
+	figure := harness.Figure{Data: "generated", Caption: fmt.Sprintf("A weighted l2 loss above its exact optimum, for %d of %d binary coordinates, against "+
 		"theorem 4's bound. Where the constant c is above the start's gap, the bound promises nothing. Gaps below %g are drawn there.",
 		p.Size, p.Coordinates, theorem4Floor)}
 	for _, target := range []string{theorem4Planted, theorem4Diffuse} {
@@ -45,6 +45,7 @@ func theorem4Claims(p theorem4Params) []harness.Claim {
 		}, harness.Claim{
 			Name: target + "-bound-holds", Source: bySparsePaper,
 			Statement: fmt.Sprintf("Theorem 4: with a %s target, no iterate's gap exceeds the bound.", target),
+			Brief:     fmt.Sprintf("with a %s target the gap reaches {left%%} of the bound", target),
 			Left:      of("share-of-bound"), Relation: harness.AlwaysAtMost, Constant: 1,
 		}, harness.Claim{
 			Name: target + "-bound-promises-progress", Source: byControl,

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/pith/pith/algorithms/constraint"
+	"github.com/pith/pith/algorithms/exchange"
 	"github.com/pith/pith/algorithms/iht"
 	"github.com/pith/pith/algorithms/pursuit"
 	"github.com/pith/pith/algorithms/solver"
@@ -18,8 +19,9 @@ type shiftParams struct {
 }
 
 const (
-	countShare  = "minority-count-share"
-	weightShare = "minority-weight-share"
+	majorityShare = "majority-count-share"
+	countShare    = "minority-count-share"
+	weightShare   = "minority-weight-share"
 )
 
 func distributionShift() harness.Registered {
@@ -33,6 +35,9 @@ func distributionShift() harness.Registered {
 		Run:    runShift,
 		Figure: shiftFigure,
 		Claims: shiftClaims,
+		Targets: func(shiftParams) []harness.Target {
+			return figureOne("left", "totals-keep-weight", "uniform-loses-minority", "groups-keep-counts")
+		},
 	})
 }
 
@@ -60,19 +65,36 @@ func (p shiftParams) recordShares(ctx context.Context, t *harness.Trial, x, c, n
 	if uniform.Constraint, err = constraint.Uniform(len(grouped.Groups), p.Size); err != nil {
 		return err
 	}
-	t.Record("data", countShare, x, float64(p.Minority)/float64(len(grouped.Groups)))
-	t.Record("data", weightShare, x, float64(p.Minority)/float64(len(grouped.Groups)))
-	for _, method := range []struct {
+	sizes := [2]float64{float64(p.Majority), float64(p.Minority)}
+	record := func(method string, count, weight [2]float64) {
+		t.Record(method, countShare, x, count[1]/(count[0]+count[1]))
+		t.Record(method, weightShare, x, weight[1]/(weight[0]+weight[1]))
+		if t.Case == harness.PaperCase {
+			t.Record(method, majorityShare, x, count[0]/(count[0]+count[1]))
+		}
+	}
+	record("data", sizes, sizes)
+
+	type method struct {
 		name       string
 		solve      solver.Func
 		problem    solver.Problem
 		iterations int
-	}{
+	}
+	methods := []method{
 		{"uniform-iht", iht.Solver{Variant: iht.AIHT2}.Solve, uniform, p.Iterations},
 		{"group-iht", iht.Solver{Variant: iht.AIHT2}.Solve, grouped, p.Iterations},
 		{"giga", pursuit.GIGA, uniform, 0},
-	} {
-		result, err := method.solve(ctx, method.problem, solver.Settings{Iterations: method.iterations})
+	}
+	if t.Case == harness.PaperCase {
+		totalled := grouped
+		if totalled.Constraint, err = p.keepingTotals(grouped.Groups); err != nil {
+			return err
+		}
+		methods = append(methods, method{"exchange", exchange.Solve, totalled, 0})
+	}
+	for _, m := range methods {
+		result, err := m.solve(ctx, m.problem, solver.Settings{Iterations: m.iterations})
 		if err != nil {
 			return err
 		}
@@ -81,36 +103,65 @@ func (p shiftParams) recordShares(ctx context.Context, t *harness.Trial, x, c, n
 			count[grouped.Groups[point]]++
 			weight[grouped.Groups[point]] += result.Weights.Values[i]
 		}
-		t.Record(method.name, countShare, x, count[1]/(count[0]+count[1]))
-		t.Record(method.name, weightShare, x, weight[1]/(weight[0]+weight[1]))
+		record(m.name, count, weight)
 	}
 	return ctx.Err()
 }
 
-func shiftFigure(shiftParams) harness.Figure {
-	curves := func(inCase, metric string) []harness.Curve {
-		series := func(method string) harness.Series {
-			return harness.Series{Case: inCase, Method: method, Metric: metric}
-		}
-		return []harness.Curve{
-			{Series: series("data"), Label: "data", Color: harness.Grey, Dashed: true},
-			{Series: series("uniform-iht"), Label: "IHT, uniform", Color: harness.Red},
-			{Series: series("group-iht"), Label: "IHT, group quotas", Color: harness.Blue},
-			{Series: series("giga"), Label: "GIGA, uniform", Color: harness.Green},
+// keepingTotals gives each group its quota, at least one point, and its own total weight.
+func (p shiftParams) keepingTotals(groups []int) (*constraint.Constraint, error) {
+	quotas, err := constraint.Proportional([]int{p.Majority, p.Minority}, max(p.Size, 2), 1)
+	if err != nil {
+		return nil, err
+	}
+	partition, err := constraint.Partition(groups, quotas)
+	if err != nil {
+		return nil, err
+	}
+	return partition.With(constraint.WeightRule{Totals: []float64{float64(p.Majority), float64(p.Minority)}, Groups: groups})
+}
+
+func shiftFigure(p shiftParams) harness.Figure {
+	samples := []string{"data", "uniform-iht", "group-iht"}
+	// The paper's text gives these shares: 80% and 20%, then no minority point, then an exact match.
+	bars := func(label, metric string, color harness.Color, inData, ifUniform float64) harness.Curve {
+		return harness.Curve{
+			Series: harness.Series{Metric: metric}, Methods: samples, Label: label, Color: color,
+			Published: []harness.Point{{X: 0, Y: inData}, {X: 1, Y: ifUniform}, {X: 2, Y: inData}},
 		}
 	}
-	paper := curves(harness.PaperCase, countShare)
-	paper[1].Published = []harness.Point{{Y: 0}}
-	paper[2].Published = []harness.Point{{Y: 0.2}}
-	const points, weight, separation = "minority's share of the points", "minority's share of the weight", "separation c of the groups"
 	return harness.Figure{
-		Caption: "The minority's share of a coreset. (a) is the paper's figure. The controls show that equal counts " +
-			"are not equal weight (b), and how both shares move as the groups are drawn apart (c, d).",
+		Data:    p.describe(),
+		Caption: "Each group's share of the data, and of the points that IHT selects under a uniform constraint and under group quotas.",
+		Panels: []harness.Panel{{
+			Kind: harness.Bars, YLabel: "share of the points", Range: harness.Proportion,
+			Ticks:  []string{"true distribution", "uniform constraint", "group constraint"},
+			Curves: []harness.Curve{bars("majority", majorityShare, harness.Blue, 0.8, 1), bars("minority", countShare, harness.Orange, 0.2, 0)},
+		}},
+		Further: []harness.Figure{shiftControls()},
+	}
+}
+
+func shiftControls() harness.Figure {
+	const points, weight = "minority's share of the points", "minority's share of the weight"
+	methods := []string{"data", "uniform-iht", "group-iht", "giga"}
+	bars := func(title, yLabel, metric string) harness.Panel {
+		curves := append(coresetCurves(harness.PaperCase, metric, methods...), coresetCurves(harness.PaperCase, metric, "exchange")...)
+		return harness.Panel{Title: title, Kind: harness.Bars, YLabel: yLabel, Range: harness.Proportion, Ticks: []string{""}, Curves: curves}
+	}
+	bySeparation := func(title, yLabel, metric string) harness.Panel {
+		return harness.Panel{
+			Title: title, XLabel: "separation c of the groups", YLabel: yLabel, LogX: true, Range: harness.Proportion,
+			Curves: coresetCurves("separation", metric, methods...),
+		}
+	}
+	return harness.Figure{
+		Name: "controls",
+		Caption: "Equal counts (a) are not equal weight (b), unless each group's total is fixed too, as it is here for exchange. " +
+			"(c) and (d) show how both shares move as the groups are drawn apart.",
 		Panels: []harness.Panel{
-			{Title: "Points", Kind: harness.Bars, XLabel: "method", YLabel: points, Ticks: []string{""}, Curves: paper},
-			{Title: "Weight", Kind: harness.Bars, XLabel: "method", YLabel: weight, Ticks: []string{""}, Curves: curves(harness.PaperCase, weightShare)},
-			{Title: "Points, by separation", XLabel: separation, YLabel: points, LogX: true, Curves: curves("separation", countShare)},
-			{Title: "Weight, by separation", XLabel: separation, YLabel: weight, LogX: true, Curves: curves("separation", weightShare)},
+			bars("Points", points, countShare), bars("Weight", weight, weightShare),
+			bySeparation("Points, by separation", points, countShare), bySeparation("Weight, by separation", weight, weightShare),
 		},
 	}
 }
@@ -119,10 +170,12 @@ func shiftClaims(shiftParams) []harness.Claim {
 	return []harness.Claim{{
 		Name: "uniform-loses-minority", Source: byCoresetPaper,
 		Statement: "The uniform constraint picks no minority point in any trial.",
+		Brief:     "the minority gets {left%} of the points without quotas",
 		Left:      harness.Series{Method: "uniform-iht", Metric: countShare}, Relation: harness.AlwaysEqual,
 	}, {
 		Name: "groups-keep-counts", Source: byCoresetPaper,
 		Statement: "The group constraint gives the minority exactly its share of the points.",
+		Brief:     "{left%} of them with quotas",
 		Left:      harness.Series{Method: "group-iht", Metric: countShare}, Relation: harness.AlwaysEqual,
 		Right: harness.Series{Method: "data", Metric: countShare}, Tolerance: 1e-9,
 	}, {
@@ -130,6 +183,12 @@ func shiftClaims(shiftParams) []harness.Claim {
 		Statement: "The group constraint also gives the minority its share of the weight, to within 0.05.",
 		Left:      harness.Series{Method: "group-iht", Metric: weightShare}, Relation: harness.AlwaysEqual,
 		Right: harness.Series{Method: "data", Metric: weightShare}, Tolerance: 0.05,
+	}, {
+		Name: "totals-keep-weight", Source: "ours",
+		Statement: "Exchange, with each group's total fixed, gives the minority less of the weight than group IHT does.",
+		Brief:     "with totals it gets {left%} of the weight too; quotas alone give {right%}",
+		Left:      harness.Series{Method: "exchange", Metric: weightShare}, Relation: harness.Below,
+		Right: harness.Series{Method: "group-iht", Metric: weightShare},
 	}, {
 		Name: "lost-as-variance", Source: byControl,
 		Statement: "No minority point is picked in any trial if c² scales the variance and not the standard deviation.",

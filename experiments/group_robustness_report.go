@@ -2,6 +2,7 @@ package experiments
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/pith/pith/harness"
 )
@@ -17,19 +18,24 @@ var robustnessCurves = []harness.Curve{
 }
 
 func robustnessFigure(s study, p robustnessParams) harness.Figure {
-	panel := func(title, yLabel, metric string) harness.Panel {
+	panel := func(title, yLabel, metric string, values harness.Range) harness.Panel {
+		curves := slices.Clone(robustnessCurves)
+		for i := range curves {
+			curves[i].Metric = metric
+		}
 		return harness.Panel{
-			Title: title, XLabel: "groups", YLabel: yLabel, Kind: harness.Bars,
-			Ticks: []string{"feature", "feature × response"}, Curves: curvesOf(robustnessCurves, "", metric),
+			Title: title, XLabel: "groups", YLabel: yLabel, Kind: harness.Bars, Range: values,
+			Ticks: []string{"feature", "feature × response"}, Curves: curves,
 		}
 	}
 	return harness.Figure{
+		Data:    datasetTitles[s.dataset],
 		Caption: fmt.Sprintf("Held-out scores of %s. The sensitive feature is %s, and a coreset has %d rows.", s.subject, s.grouping, p.Size),
 		Panels: []harness.Panel{
-			panel("Mean loss", "logistic loss", "loss"),
-			panel("Worst group's loss", "logistic loss", "worst-loss"),
-			panel("Mean accuracy", "accuracy", "accuracy"),
-			panel("Worst group's accuracy", "accuracy", "worst-accuracy"),
+			panel("Mean loss", "logistic loss", "loss", harness.NonNegative),
+			panel("Worst group's loss", "logistic loss", "worst-loss", harness.NonNegative),
+			panel("Mean accuracy", "accuracy", "accuracy", harness.Proportion),
+			panel("Worst group's accuracy", "accuracy", "worst-accuracy", harness.Proportion),
 		},
 	}
 }

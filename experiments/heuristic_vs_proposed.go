@@ -3,8 +3,10 @@ package experiments
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
+	"github.com/pith/pith/algorithms/exchange"
 	"github.com/pith/pith/algorithms/iht"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
@@ -13,30 +15,40 @@ import (
 
 type heuristicParams struct {
 	twoGroups
-	Iterations int `toml:"iterations"`
+	Iterations int     `toml:"iterations"`
+	CloseC     float64 `toml:"close_c"`
 }
 
 func heuristicVsProposed() harness.Registered {
 	return harness.Register(harness.Experiment[heuristicParams]{
-		Name:     "heuristic-vs-proposed",
-		Summary:  "coreset paper, figure 1 right: group IHT against solving each group alone",
-		Validate: func(p heuristicParams) error { return cmp.Or(p.validate(), positive("iterations", p.Iterations)) },
-		Cases:    func(heuristicParams) []string { return []string{harness.PaperCase, "vanilla"} },
-		Run:      runHeuristic,
-		Figure:   heuristicFigure,
-		Claims:   heuristicClaims,
+		Name:    "heuristic-vs-proposed",
+		Summary: "coreset paper, figure 1 right: group IHT against solving each group alone",
+		Validate: func(p heuristicParams) error {
+			return cmp.Or(p.validate(), positive("iterations", p.Iterations), positive("close_c", p.CloseC))
+		},
+		Cases:  func(heuristicParams) []string { return []string{harness.PaperCase, "vanilla", "vanilla-close"} },
+		Run:    runHeuristic,
+		Figure: heuristicFigure,
+		Claims: heuristicClaims,
+		Targets: func(heuristicParams) []harness.Target {
+			return figureOne("right", "exchange-ends-lower", "proposed-ends-lower", "points-differ")
+		},
 	})
 }
 
 func runHeuristic(ctx context.Context, t *harness.Trial, p heuristicParams) error {
-	problem, err := p.draw(t.Rand("data"), p.C, p.C*p.C)
+	variant, c := iht.AIHT2, p.C
+	switch t.Case {
+	case "vanilla":
+		variant = iht.Vanilla
+	case "vanilla-close":
+		variant, c = iht.Vanilla, p.CloseC
+	}
+	problem, err := p.draw(t.Rand("data"), c, c*c)
 	if err != nil {
 		return err
 	}
-	variant, target := iht.AIHT2, rowSum(problem.Vectors)
-	if t.Case == "vanilla" {
-		variant = iht.Vanilla
-	}
+	target := rowSum(problem.Vectors)
 	var chosen [2][]int
 	for i, method := range []string{"group-iht", "per-group"} {
 		solve := iht.Solver{Variant: variant, PerGroup: method == "per-group"}.Solve
@@ -50,20 +62,44 @@ func runHeuristic(ctx context.Context, t *harness.Trial, p heuristicParams) erro
 	}
 	shared := slices.DeleteFunc(chosen[1], func(point int) bool { return !slices.Contains(chosen[0], point) })
 	t.Record("per-group", "overlap", 0, float64(len(shared))/float64(len(chosen[0])))
-	return nil
+	if t.Case != harness.PaperCase {
+		return nil
+	}
+	ours, err := exchange.Solve(ctx, problem, solver.Settings{})
+	if err != nil {
+		return err
+	}
+	// Its rounds are not iterations, so only its end is drawn.
+	t.Record("exchange", "objective", float64(p.Iterations), misfit(problem.Vectors, ours.Weights, target))
+	return ctx.Err()
 }
 
-func heuristicFigure(heuristicParams) harness.Figure {
-	panel := func(title, inCase string) harness.Panel {
-		return harness.Panel{Title: title, XLabel: "iteration", YLabel: "distance from the full sum", LogY: true, Curves: []harness.Curve{
-			{Series: harness.Series{Case: inCase, Method: "per-group", Metric: "objective"}, Label: "heuristic: each group alone", Color: harness.Red},
-			{Series: harness.Series{Case: inCase, Method: "group-iht", Metric: "objective"}, Label: "proposed: group IHT", Color: harness.Blue},
-		}}
+func heuristicFigure(p heuristicParams) harness.Figure {
+	panel := func(title, inCase string, methods ...string) harness.Panel {
+		// The start has no weights, and its objective would take most of the axis.
+		from := 1.0
+		if inCase != harness.PaperCase {
+			from = float64(p.Iterations / 10) // Fixed steps take longer to leave it.
+		}
+		return harness.Panel{
+			Title: title, XLabel: "iteration", YLabel: "objective: distance from the full sum", FromX: from, Range: harness.NonNegative,
+			Curves: coresetCurves(inCase, "objective", methods...),
+		}
 	}
 	return harness.Figure{
-		Caption: "The objective of the full problem under group quotas. (a) is the paper's figure, with accelerated IHT; " +
-			"(b) is a control with the fixed step that the paper analyses.",
-		Panels: []harness.Panel{panel("A-IHT II", harness.PaperCase), panel("Vanilla IHT", "vanilla")},
+		Data:    p.describe(),
+		Caption: "The objective of the full problem under group quotas, with accelerated IHT (A-IHT II). The start is left out.",
+		Panels:  []harness.Panel{panel("", harness.PaperCase, "per-group", "group-iht")},
+		Further: []harness.Figure{{
+			Name: "controls",
+			Caption: "(a) adds the end of our exchange search. (b) and (c) use the fixed step that the paper analyses, " +
+				"on the same data and with the groups closer together; they leave out the first tenth of the iterations.",
+			Panels: []harness.Panel{
+				panel("A-IHT II, and exchange", harness.PaperCase, "per-group", "group-iht", "exchange"),
+				panel(fmt.Sprintf("Vanilla IHT, c = %g", p.C), "vanilla", "per-group", "group-iht"),
+				panel(fmt.Sprintf("Vanilla IHT, c = %g", p.CloseC), "vanilla-close", "per-group", "group-iht"),
+			},
+		}},
 	}
 }
 
@@ -75,12 +111,23 @@ func heuristicClaims(p heuristicParams) []harness.Claim {
 			Right: harness.Series{Case: inCase, Method: "per-group", Metric: "objective"},
 		}
 	}
-	return []harness.Claim{
+	claims := []harness.Claim{
 		endsLower("proposed-ends-lower", byCoresetPaper, harness.PaperCase, "Group IHT ends lower than the per-group heuristic."),
 		{
 			Name: "points-differ", Source: byCoresetPaper, Statement: "The two methods select different points.",
 			Left: harness.Series{Method: "per-group", Metric: "overlap"}, Relation: harness.Below, Constant: 1,
 		},
 		endsLower("lower-with-vanilla", byControl, "vanilla", "Group IHT also ends lower when both use vanilla IHT."),
+		endsLower("lower-with-vanilla-when-close", byControl, "vanilla-close",
+			fmt.Sprintf("With the groups closer (c = %g), group IHT ends lower when both use vanilla IHT.", p.CloseC)),
+		{
+			Name: "exchange-ends-lower", Source: "ours", Statement: "Exchange ends lower than group IHT.",
+			Left: harness.Series{Method: "exchange", Metric: "objective"}, Relation: harness.Below,
+			Right: harness.Series{Method: "group-iht", Metric: "objective"},
+		},
 	}
+	return briefed(claims, map[string]string{
+		"proposed-ends-lower": "group IHT's objective ends at {left}, the per-group heuristic's at {right}",
+		"exchange-ends-lower": "exchange ends at {left}",
+	})
 }

@@ -43,6 +43,12 @@ func ihtConvergence() harness.Registered {
 		Run:    runLemma,
 		Figure: lemmaFigure,
 		Claims: lemmaClaims,
+		Targets: func(lemmaParams) []harness.Target {
+			return []harness.Target{
+				theorem(byCoresetPaper, "lemma C.3 as printed", "stated-bound"),
+				theorem(byCoresetPaper, "C.3 as proved", "derived-bound-noisy", "derived-bound-exact"),
+			}
+		},
 	})
 }
 
@@ -162,6 +168,7 @@ func lemmaFigure(lemmaParams) harness.Figure {
 		}}
 	}
 	return harness.Figure{
+		Data: "generated",
 		Caption: "Vanilla IHT and lemma C.3. (a) and (b) apply the bound that the proof derives from the start. (c) takes one step from " +
 			"the optimum of one problem in different units. (d) bounds the rate ρ from below; the lemma promises progress only under 1.",
 		Panels: []harness.Panel{
@@ -191,7 +198,7 @@ func lemmaClaims(p lemmaParams) []harness.Claim {
 			Left: lemmaDistance(inCase, "measured"), Relation: harness.AlwaysAtMost, Right: lemmaDistance(inCase, bound),
 		}
 	}
-	return []harness.Claim{
+	claims := []harness.Claim{
 		within("stated-bound", byCoresetPaper, counterexampleCase, "stated", nil, "A step of vanilla IHT obeys lemma C.3 as stated."),
 		within("derived-bound-counterexample", byControl, counterexampleCase, "derived", nil, "The same step obeys the bound that the proof derives."),
 		within("derived-bound-exact", byCoresetPaper, exactDesignCase, "derived", stepped, "Every step on the exact design obeys the bound that the proof derives."),
@@ -205,4 +212,8 @@ func lemmaClaims(p lemmaParams) []harness.Claim {
 			Left: harness.Series{Case: figureOneCase, Method: "lower-bound", Metric: "least-rho"}, Relation: harness.Above, Constant: 1,
 		},
 	}
+	return briefed(claims, map[string]string{
+		"stated-bound":        "on a counterexample, one step ends {left} from the optimum, and the printed bound is {right}",
+		"derived-bound-noisy": "where it comes nearest, IHT is {left} from the optimum, and the proof's bound is {right}",
+	})
 }

@@ -26,13 +26,12 @@ type matroidParams struct {
 
 // matroidMethods are the solvers that run under every family. Each gets its own bars and claims.
 var matroidMethods = []struct {
-	name, label string
-	color       harness.Color
-	solve       solver.Func
+	name  string
+	solve solver.Func
 }{
-	{"iht", "vanilla IHT", harness.Purple, iht.Solver{Variant: iht.Vanilla}.Solve},
-	{"aiht2", "A-IHT II", harness.Blue, iht.Solver{Variant: iht.AIHT2}.Solve},
-	{"exchange", "exchange (ours)", harness.Green, exchange.Solve},
+	{"iht", iht.Solver{Variant: iht.Vanilla}.Solve},
+	{"aiht2", iht.Solver{Variant: iht.AIHT2}.Solve},
+	{"exchange", exchange.Solve},
 }
 
 // A relative error this near the optimum's counts as reaching it.
@@ -46,6 +45,9 @@ func matroidConstraints() harness.Registered {
 		Run:      runMatroids,
 		Figure:   matroidFigure,
 		Claims:   matroidClaims,
+		Targets: func(matroidParams) []harness.Target {
+			return []harness.Target{theorem(byCoresetPaper, "lemma 3.1", "greedy-is-exact")}
+		},
 	})
 }
 
@@ -143,16 +145,17 @@ func matroidFigure(matroidParams) harness.Figure {
 	}
 	errors := []harness.Curve{{Series: harness.Series{Method: "optimum", Metric: "error"}, Label: "exact optimum", Color: harness.Grey}}
 	for _, method := range matroidMethods {
-		errors = append(errors, harness.Curve{Series: harness.Series{Method: method.name, Metric: "error"}, Label: method.label, Color: method.color})
+		errors = append(errors, coresetCurves(harness.PaperCase, "error", method.name)...)
 	}
 	return harness.Figure{
+		Data:    "generated",
 		Caption: "Small problems under seven matroids and two crossing partitions, against enumeration. In (b) a bar of no height means that every projection was exact.",
 		Panels: []harness.Panel{
-			{Title: "Solvers", YLabel: "relative error", Kind: harness.Bars, Ticks: names, Curves: errors},
-			{Title: "Projections", YLabel: "share that are not the nearest", Kind: harness.Bars, Ticks: names, Curves: []harness.Curve{
+			{Title: "Solvers", YLabel: "relative error", Range: harness.NonNegative, Kind: harness.Bars, Ticks: names, Curves: errors},
+			{Title: "Projections", YLabel: "share that are not the nearest", Range: harness.Proportion, Kind: harness.Bars, Ticks: names, Curves: []harness.Curve{
 				{Series: harness.Series{Method: "greedy-by-square", Metric: "missed"}, Label: "greedy by square, as printed", Color: harness.Red},
-				{Series: harness.Series{Method: "greedy-by-value", Metric: "missed"}, Label: "greedy by value", Color: harness.Black},
-				{Series: harness.Series{Method: "library", Metric: "missed"}, Label: "pith", Color: harness.Green},
+				{Series: harness.Series{Method: "greedy-by-value", Metric: "missed"}, Label: "greedy by value", Color: harness.Green},
+				{Series: harness.Series{Method: "library", Metric: "missed"}, Label: "pith", Color: harness.Black},
 			}},
 		},
 	}
@@ -172,17 +175,18 @@ func matroidClaims(matroidParams) []harness.Claim {
 	}
 	claims := []harness.Claim{
 		exact("greedy-is-exact", byCoresetPaper, "greedy-by-value", matroids, "A greedy selection projects exactly under every matroid (lemma 3.1)."),
-		exact("greedy-by-square-is-exact", byCoresetPaper, "greedy-by-square", matroids, "Greedy projection is exact when it ranks the entries by their squares, as the proof does."),
+		exact("greedy-by-square-is-exact", byControl, "greedy-by-square", matroids, "Greedy projection is exact when it ranks the entries by their squares, as the proof does."),
 		exact("greedy-is-exact-when-crossing", byControl, "greedy-by-value", crossing, "Greedy selection is also exact under two crossing partitions."),
 		exact("library-is-exact", byControl, "library", places, "The library's projection is exact under all eight families."),
 	}
+	claims[0].Brief = "a greedy selection misses the exact projection in {left%} of cases"
 	for _, method := range matroidMethods {
 		optimum, reached := harness.Series{Method: "optimum", Metric: "error"}, harness.Series{Method: method.name, Metric: "error"}
 		claims = append(claims, harness.Claim{
-			Name: method.name + "-is-feasible", Source: byControl, Statement: "The weights from " + method.label + " always obey the constraint.",
+			Name: method.name + "-is-feasible", Source: byControl, Statement: "The weights from " + coresetLooks[method.name].Label + " always obey the constraint.",
 			Left: harness.Series{Method: method.name, Metric: "feasible"}, Relation: harness.AlwaysEqual, Constant: 1,
 		}, harness.Claim{
-			Name: method.name + "-is-optimal", Source: byControl, Statement: "The error of " + method.label + " is always the optimum's.",
+			Name: method.name + "-is-optimal", Source: byControl, Statement: "The error of " + coresetLooks[method.name].Label + " is always the optimum's.",
 			Left: reached, Relation: harness.AlwaysEqual, Right: optimum, Tolerance: nearOptimum,
 		})
 	}

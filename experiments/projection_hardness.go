@@ -48,6 +48,13 @@ func projectionHardness() harness.Registered {
 		},
 		Figure: hardnessFigure,
 		Claims: hardnessClaims,
+		Targets: func(hardnessParams) []harness.Target {
+			return []harness.Target{
+				theorem(bySparsePaper, "theorem 1", "projection-decides-subset-sum"),
+				theorem(bySparsePaper, "theorem 2", "ratio-unbounded"),
+				theorem(bySparsePaper, "theorem 3", "small-step-is-optimal"),
+			}
+		},
 	})
 }
 

@@ -22,10 +22,11 @@ func hardnessFigure(p hardnessParams) harness.Figure {
 		}
 	}
 	return harness.Figure{
+		Data: "generated",
 		Caption: fmt.Sprintf("A distribution and its projection to sparsity 1; subset sum decided by projecting; the instance that "+
 			"defeats greedy; greedy against the exact projection of a gradient step; and the cost of projecting to sparsity %d.", p.CostSize),
 		Panels: []harness.Panel{grid("A 3 × 3 distribution", "target"), grid("Its projection to sparsity 1", "exact"), {
-			Title: "Theorem 1: subset sum", XLabel: "largest size of an integer", YLabel: "share with a subset found", LogX: true,
+			Title: "Theorem 1: subset sum", XLabel: "largest size of an integer", YLabel: "share with a subset found", Range: harness.Proportion, LogX: true,
 			Curves: []harness.Curve{
 				curve("exact", "subset-found", "Exact", harness.Blue, false),
 				curve("dynamic-programme", "subset-found", "dynamic programme", harness.Black, true),
@@ -38,7 +39,7 @@ func hardnessFigure(p hardnessParams) harness.Figure {
 				curve("inverse-square", "ratio", "1/δ²", harness.Black, true),
 			},
 		}, {
-			Title: "Theorem 3: one gradient step", XLabel: "step", YLabel: "share of trials", LogX: true,
+			Title: "Theorem 3: one gradient step", XLabel: "step", YLabel: "share of trials", Range: harness.Proportion, LogX: true,
 			Curves: []harness.Curve{
 				curve("from-uniform", "greedy-optimal", "Greedy is optimal", harness.Red, false),
 				curve("from-uniform", "support-kept", "support is kept", harness.Black, true),
@@ -66,6 +67,7 @@ func hardnessClaims(p hardnessParams) []harness.Claim {
 	}, {
 		Name: "projection-decides-subset-sum", Source: bySparsePaper,
 		Statement: "Theorem 1: the exact projection decides subset sum on every instance.",
+		Brief:     "with integers up to {x}, projecting solves {left%} of subset-sum instances, and dynamic programming {right%}",
 		Left:      of("exact", "subset-found"), Relation: harness.AlwaysEqual, Right: of("dynamic-programme", "subset-found"),
 	}, {
 		Name: "greedy-misses-subsets", Source: byControl,
@@ -75,10 +77,12 @@ func hardnessClaims(p hardnessParams) []harness.Claim {
 	}, {
 		Name: "ratio-unbounded", Source: bySparsePaper,
 		Statement: "Theorem 2: on the hidden cell, greedy's squared distance is at least 1/δ² times the optimum.",
+		Brief:     "at δ = {x}, Greedy's squared distance is {right} times the optimum, and the theorem says {left} or more",
 		Left:      of("inverse-square", "ratio"), Relation: harness.AlwaysAtMost, Right: of("greedy", "ratio"),
 	}, {
 		Name: "small-step-is-optimal", Source: bySparsePaper,
 		Statement: "Theorem 3: after the smallest step from a distribution that fills its support, the greedy projection is optimal.",
+		Brief:     "after a step of {x}, the greedy projection is optimal in {left%} of trials",
 		Left:      of("from-uniform", "greedy-optimal"), Relation: harness.AlwaysEqual, Constant: 1, X: smallStep,
 	}, {
 		Name: "small-step-keeps-support", Source: byControl,

@@ -6,39 +6,22 @@ import (
 	"github.com/pith/pith/harness"
 )
 
-var realDataCurves = []harness.Curve{
-	{Series: harness.Series{Method: "uniform"}, Label: "uniform sample", Color: harness.Grey},
-	{Series: harness.Series{Method: "stratified"}, Label: "stratified sample", Color: harness.Grey, Dashed: true},
-	{Series: harness.Series{Method: "giga"}, Label: "GIGA", Color: harness.Green},
-	{Series: harness.Series{Method: "frank-wolfe"}, Label: "Frank-Wolfe", Color: harness.Orange},
-	{Series: harness.Series{Method: "omp"}, Label: "OMP", Color: harness.Red},
-	{Series: harness.Series{Method: "uniform-iht"}, Label: "uniform IHT", Color: harness.Sky},
-	{Series: harness.Series{Method: "per-group"}, Label: "per-group heuristic", Color: harness.Purple},
-	{Series: harness.Series{Method: "group-iht"}, Label: "group IHT", Color: harness.Blue},
-	{Series: harness.Series{Method: "ours"}, Color: harness.Black},
-	{Series: harness.Series{Method: "ours-minimum"}, Label: "ours, higher minimum", Color: harness.Black, Dashed: true},
-}
-
-// curvesOf points each of the curves at a case and a metric.
-func curvesOf(looks []harness.Curve, caseName, metric string) []harness.Curve {
-	var curves []harness.Curve
-	for _, curve := range looks {
-		curve.Case, curve.Metric = caseName, metric
-		curves = append(curves, curve)
-	}
-	return curves
-}
+var realDataDrawn = []string{"uniform", "stratified", "giga", "frank-wolfe", "omp", "uniform-iht", "per-group", "group-iht", "ours", "ours-minimum"}
 
 func realDataFigure(s study, p realDataParams) harness.Figure {
-	figure := harness.Figure{Caption: fmt.Sprintf("Coresets of %d rows for %s, grouped by %s. A shift is the share of the rows, "+
+	figure := harness.Figure{Data: datasetTitles[s.dataset], Caption: fmt.Sprintf("Coresets of %d rows for %s, grouped by %s. A shift is the share of the rows, "+
 		"or of the weight, that would have to change group to match the data.", p.Rows, s.subject, s.grouping)}
 	for _, c := range [][2]string{{withGroup, "Group is a predictor"}, {withoutGroup, "Group is not a predictor"}} {
 		for _, metric := range [][2]string{
 			{"log10-kl", "log10 of the symmetric KL"}, {"count-shift", "shift in groups' rows"}, {"weight-shift", "shift in groups' weight"},
 		} {
-			figure.Panels = append(figure.Panels, harness.Panel{
-				Title: c[1], XLabel: "size, k", YLabel: metric[1], LogX: true, Curves: curvesOf(realDataCurves, c[0], metric[0]),
-			})
+			panel := harness.Panel{
+				Title: c[1], XLabel: "size, k", YLabel: metric[1], LogX: true, Curves: coresetCurves(c[0], metric[0], realDataDrawn...),
+			}
+			if metric[0] != "log10-kl" {
+				panel.Range = harness.Proportion
+			}
+			figure.Panels = append(figure.Panels, panel)
 		}
 	}
 	return figure

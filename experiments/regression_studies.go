@@ -26,6 +26,13 @@ var (
 	bikeDemandStudy   = study{"bike", "a logistic regression of high demand for bikes", "weather", bikeDemand}
 )
 
+// datasetTitles names each data set as its figures do.
+var datasetTitles = map[string]string{
+	"randhie": "RAND Health Insurance Experiment",
+	"adult":   "Adult (census income)",
+	"bike":    "bike sharing, hourly",
+}
+
 // name gives the bundled set the experiment's plain name.
 func (s study) name(experiment string) string {
 	if s.dataset == "randhie" {

@@ -7,31 +7,13 @@ import (
 	"github.com/pith/pith/harness"
 )
 
-// comparisonLooks tells the methods apart, since there are more of them than colours.
-var comparisonLooks = map[string]harness.Curve{
-	"exchange":    {Label: "exchange (ours)", Color: harness.Black},
-	"iht":         {Color: harness.Sky},
-	"aiht1":       {Color: harness.Blue, Dashed: true},
-	"aiht2":       {Color: harness.Blue},
-	"per-group":   {Color: harness.Purple},
-	"giga":        {Color: harness.Green},
-	"frank-wolfe": {Color: harness.Orange},
-	"omp":         {Color: harness.Red},
-	"uniform":     {Color: harness.Grey},
-	"stratified":  {Color: harness.Grey, Dashed: true},
-}
-
 func comparisonFigure(p comparisonParams) harness.Figure {
 	panel := func(title, xLabel, metric string) harness.Panel {
-		var curves []harness.Curve
-		for _, method := range algorithms.Names() {
-			curve := comparisonLooks[method]
-			curve.Series = harness.Series{Method: method, Metric: metric}
-			curves = append(curves, curve)
-		}
+		curves := coresetCurves(harness.PaperCase, metric, algorithms.Names()...)
 		return harness.Panel{Title: title, XLabel: xLabel, YLabel: "log10 of the relative error", LogX: true, Curves: curves}
 	}
 	return harness.Figure{
+		Data: datasetTitles["randhie"],
 		Caption: fmt.Sprintf("Every method at its default settings, on the log-likelihoods of %d rows of the RAND data at %d "+
 			"draws from a Poisson regression's posterior. A method that has stopped keeps its last error.", p.Rows, p.Draws),
 		Panels: []harness.Panel{

@@ -13,6 +13,7 @@ import (
 
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/harness"
 )
 
 // Who makes a claim.
@@ -21,6 +22,19 @@ const (
 	bySparsePaper  = "sparse paper"
 	byControl      = "control"
 )
+
+// theorem is the target of a theorem, which claims decide on generated problems.
+func theorem(paper, number string, claims ...string) harness.Target {
+	return harness.Target{Paper: paper, Number: number, Theorem: true, Data: "generated", Claims: claims}
+}
+
+// briefed gives claims their briefs, by name.
+func briefed(claims []harness.Claim, briefs map[string]string) []harness.Claim {
+	for i, claim := range claims {
+		claims[i].Brief = briefs[claim.Name]
+	}
+	return claims
+}
 
 // positive refuses a parameter that is empty or not above zero.
 func positive[T constraints.Integer | constraints.Float](key string, values ...T) error {

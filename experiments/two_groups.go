@@ -2,12 +2,14 @@ package experiments
 
 import (
 	"cmp"
+	"fmt"
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/pith/pith/algorithms/constraint"
 	"github.com/pith/pith/algorithms/solver"
+	"github.com/pith/pith/harness"
 )
 
 // twoGroups describes the synthetic data of the coreset paper's figure 1.
@@ -47,4 +49,14 @@ func (g twoGroups) draw(rng *rand.Rand, c, narrowing float64) (solver.Problem, e
 	}
 	partition, err := constraint.Partition(groups, quotas)
 	return solver.Problem{Vectors: x, Constraint: partition, Groups: groups}, err
+}
+
+// describe names the data, for a figure.
+func (g twoGroups) describe() string {
+	return fmt.Sprintf("generated as the paper describes, %d + %d normal vectors of %d features", g.Majority, g.Minority, g.Features)
+}
+
+// figureOne is the target of one half of the coreset paper's figure 1.
+func figureOne(half, ours string, claims ...string) []harness.Target {
+	return []harness.Target{{Paper: byCoresetPaper, Number: "1 " + half, Data: "generated", Claims: claims, Ours: ours}}
 }

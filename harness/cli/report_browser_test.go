@@ -96,7 +96,7 @@ func TestReportInChromium(t *testing.T) {
 		t.Helper()
 		s := browse(t, chromium, read(t, "figures/report.html"))
 		if s.Overflow+s.Scripts+s.BrokenImages+s.BrokenLinks+len(s.Console)+len(s.Requests) > 0 ||
-			s.Articles == 0 || s.Images != s.Articles || s.Icon != "data:," {
+			s.Articles == 0 || s.Images <= s.Articles || s.Icon != "data:," {
 			t.Errorf("%+v", s)
 		}
 		return s

@@ -53,6 +53,9 @@ func reportedApp(text string) cli.App {
 			{Name: text, Statement: "[It] is half.", Source: text, Left: share, Relation: harness.AlwaysEqual, Constant: 0.5, Tolerance: 0.4},
 		}
 	}
+	e.Targets = func(parameters) []harness.Target {
+		return []harness.Target{{Paper: text, Number: text, Data: text, Claims: []string{text, "is-low"}, Ours: "is-low"}}
+	}
 	a := withOther(app(e))
 	a.Paper = strings.Replace(markedPaper, "two are enough", text, 1)
 	return a

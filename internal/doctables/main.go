@@ -2,7 +2,7 @@
 // results/. A table stands between a directive and <!-- end -->:
 //
 //	<!-- claims EXPERIMENT… -->   the verdicts with their effects
-//	<!-- verdicts EXPERIMENT… --> the verdicts on the papers' own claims
+//	<!-- scorecard -->            what `pith scorecard` writes
 //	<!-- means EXPERIMENT CASE METRIC,… X,… METHOD[=PUBLISHED,…] … -->
 package main
 
@@ -16,7 +16,7 @@ import (
 	"github.com/pith/pith/internal/atomicfile"
 )
 
-var block = regexp.MustCompile(`(?s)<!-- ((?:claims|verdicts|means) [^>]*?) -->\n.*?<!-- end -->`)
+var block = regexp.MustCompile(`(?s)<!-- (scorecard|(?:claims|means) [^>]*?) -->\n.*?<!-- end -->`)
 
 func main() {
 	stale, err := stalePages(".")
@@ -56,15 +56,25 @@ func stalePages(root string) (map[string]string, error) {
 
 func refresh(page string, from results) (string, error) {
 	for _, match := range block.FindAllStringSubmatch(page, -1) {
-		words := strings.Fields(match[1])
-		build := map[string]func([]string) ([][]string, error){"claims": from.claims, "verdicts": from.verdicts, "means": from.means}[words[0]]
-		rows, err := build(words[1:])
+		text, err := from.build(strings.Fields(match[1]))
 		if err != nil {
 			return "", fmt.Errorf("%s: %w", match[1], err)
 		}
-		page = strings.ReplaceAll(page, match[0], "<!-- "+match[1]+" -->\n"+markdown(rows)+"<!-- end -->")
+		page = strings.ReplaceAll(page, match[0], "<!-- "+match[1]+" -->\n"+text+"<!-- end -->")
 	}
 	return page, nil
+}
+
+func (r results) build(directive []string) (string, error) {
+	if directive[0] == "scorecard" {
+		return r.scorecard()
+	}
+	table := r.means
+	if directive[0] == "claims" {
+		table = r.claims
+	}
+	rows, err := table(directive[1:])
+	return markdown(rows), err
 }
 
 func markdown(rows [][]string) string {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -50,21 +51,12 @@ func (r results) claims(experiments []string) ([][]string, error) {
 	return rows, nil
 }
 
-func (r results) verdicts(experiments []string) ([][]string, error) {
-	rows := [][]string{{"Experiment", "The paper's claim", "Verdict"}}
-	for _, experiment := range experiments {
-		claims, err := r.read(experiment, "claims.csv")
-		if err != nil {
-			return nil, err
-		}
-		name := "`" + experiment + "`"
-		for _, c := range claims {
-			if strings.HasSuffix(c["source"], "paper") {
-				rows, name = append(rows, []string{name, c["statement"], verdict(c)}), ""
-			}
-		}
-	}
-	return rows, nil
+// scorecard goes through the program, since only it knows the experiments.
+func (r results) scorecard() (string, error) {
+	cmd := exec.Command("go", "run", "./cmd/pith", "scorecard", "--format", "markdown")
+	cmd.Dir, cmd.Stderr = filepath.Dir(string(r)), os.Stderr
+	text, err := cmd.Output()
+	return string(text), err
 }
 
 func verdict(claim map[string]string) string {

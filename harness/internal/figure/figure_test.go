@@ -277,3 +277,29 @@ func BenchmarkRender(b *testing.B) {
 		}
 	}
 }
+
+func TestPanelOptionsShapeTheData(t *testing.T) {
+	data := func(s harness.Series) []Stat {
+		if s.Method == "curve" {
+			return []Stat{{X: 0, Mean: 0.5, N: 2}, {X: 1, Mean: 0.9, Std: 0.3, N: 2}, {X: 2, Mean: 0.1, Std: 0.3, N: 2}}
+		}
+		return []Stat{{Mean: float64(len(s.Method)), N: 1}}
+	}
+	p, err := compose(harness.Figure{Panels: []harness.Panel{
+		{FromX: 1, ReverseX: true, Range: harness.Proportion, Curves: []harness.Curve{{Series: harness.Series{Method: "curve"}}}},
+		{Kind: harness.Bars, Ticks: []string{"a", "b"}, Curves: []harness.Curve{{Label: "length", Methods: []string{"one", "seven"}}}},
+	}}, data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := p.frames[0]
+	if points := lines.points(); len(points) != 2 || points[0].high != 1 || points[1].low != 0 || points[1].high != 0.4 {
+		t.Errorf("the points are %+v", points)
+	}
+	if lines.at(2, 0).X >= lines.at(1, 0).X {
+		t.Error("the x axis is not reversed")
+	}
+	if bars := p.frames[1].points(); len(bars) != 2 || bars[0].y != 3 || bars[1].x != 1 || bars[1].y != 5 {
+		t.Errorf("the bars are %+v", bars)
+	}
+}

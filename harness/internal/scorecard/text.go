@@ -35,7 +35,7 @@ func (r Row) Source() string {
 	if r.StandIn {
 		return "stand-in: " + r.Data
 	}
-	return "the paper's: " + r.Data
+	return "as in the paper: " + r.Data
 }
 
 // Tally counts the rows of each status, in a sentence.
@@ -72,30 +72,47 @@ func (c Card) Text() string {
 			text.WriteString(paragraph("  ", "Ours: "+r.OursBrief))
 		}
 	}
-	for _, line := range c.TheoremLines() {
+	for _, line := range c.theoremLines() {
 		text.WriteString(paragraph("", line))
 	}
 	return text.String()
 }
 
-// TheoremLines gives each paper's theorems in a sentence.
-func (c Card) TheoremLines() []string {
-	var papers, lines []string
-	clauses := map[string][]string{}
-	for _, r := range c.Theorems() {
-		if clauses[r.Paper] == nil {
-			papers = append(papers, r.Paper)
+// theoremLines gives each paper's theorems in a sentence, by their outcome.
+func (c Card) theoremLines() []string {
+	var lines []string
+	for _, ofPaper := range groupBy(c.Theorems(), func(r Row) string { return r.Paper }) {
+		var clauses []string
+		for _, alike := range groupBy(ofPaper, Row.outcome) {
+			var numbers []string
+			for _, r := range alike {
+				numbers = append(numbers, r.Number)
+			}
+			clauses = append(clauses, alike[0].outcome()+": "+strings.Join(numbers, ", "))
 		}
-		clause := r.Number + " " + r.Word()
-		if r.NotRerun {
-			clause += " (not rerun here)"
-		}
-		clauses[r.Paper] = append(clauses[r.Paper], clause)
-	}
-	for _, paper := range papers {
-		lines = append(lines, Capital(paper)+": "+strings.Join(clauses[paper], ", ")+".")
+		lines = append(lines, Capital(ofPaper[0].Paper)+", "+strings.Join(clauses, "; ")+".")
 	}
 	return lines
+}
+
+func (r Row) outcome() string {
+	if r.NotRerun {
+		return r.Word() + " (not rerun here)"
+	}
+	return r.Word()
+}
+
+// groupBy gathers the rows that share a key, in the order of their first appearance.
+func groupBy(c Card, key func(Row) string) []Card {
+	var groups []Card
+	for _, r := range c {
+		at := slices.IndexFunc(groups, func(g Card) bool { return key(g[0]) == key(r) })
+		if at < 0 {
+			at, groups = len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], r)
+	}
+	return groups
 }
 
 func paragraph(indent, text string) string {
