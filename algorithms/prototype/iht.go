@@ -23,11 +23,25 @@ type IHTSettings struct {
 	// Iterations is the number of steps; by default 1000.
 	Iterations int
 	// The step doubles while the prototypes stay the same and MMD² falls by less
-	// than the share StuckBelow of itself; by default 0.001.
+	// than the share StuckBelow of itself; by default 0.001, or 0.01
+	// under Retry.
 	StuckBelow float64
 	// MaxDoublings bounds the step's growth; by default 20.
 	MaxDoublings int
+	// Retry tries the doubled steps from one iterate, accepts only the first that
+	// brings in a new prototype, and then returns to the first step. Without it
+	// every doubled step is accepted, and their instability compounds.
+	Retry bool
 }
+
+// The defaults of [IHTSettings]. The two shares were chosen on held-out training
+// images of the USPS digits.
+const (
+	defaultIterations   = 1000
+	defaultMaxDoublings = 20
+	defaultStuckBelow   = 1e-3
+	defaultRetryBelow   = 1e-2
+)
 
 // IHT minimises MMD² over weights on the simplex with at most size prototypes,
 // by the Distribution IHT of Zhang, Khanna, Kyrillidis and Koyejo (2019). The
@@ -45,21 +59,29 @@ func IHT(ctx context.Context, k *Kernel, size int, s IHTSettings) (Result, error
 	if s.MaxDoublings < 0 || s.MaxDoublings > 100 {
 		return Result{}, fmt.Errorf("the limit on doublings is %d, but must be from 0 to 100", s.MaxDoublings)
 	}
-	doubling := iht.Doubling{
-		First:           1 / (2 * k.largestEigenvalue(start)),
-		StuckBelowShare: cmp.Or(s.StuckBelow, 1e-3),
-		MaxDoublings:    cmp.Or(s.MaxDoublings, 20),
-	}
+	mmd := &objective{kernel: k, product: make([]float64, k.Len()), stepped: make([]float64, k.Len())}
+	projection := &projector{size: size}
 	out, err := iht.Loop[*sparse.Weights, []float64]{
-		Objective:  &objective{kernel: k, product: make([]float64, k.Len()), stepped: make([]float64, k.Len())},
-		Project:    (&projector{size: size}).project,
-		Rule:       iht.DoublingStep(doubling, func(a, b *sparse.Weights) bool { return slices.Equal(a.Points, b.Points) }),
-		Iterations: cmp.Or(s.Iterations, 1000),
+		Objective:  mmd,
+		Project:    projection.project,
+		Rule:       s.rule(1/(2*k.largestEigenvalue(start)), mmd, projection),
+		Iterations: cmp.Or(s.Iterations, defaultIterations),
 	}.Run(ctx, &start)
 	if err != nil {
 		return Result{}, err
 	}
 	return Result{Weights: *out.Best.Point, MMD2: out.Best.Value, Status: out.Status}, nil
+}
+
+// rule returns the step rule that the settings ask for.
+func (s IHTSettings) rule(firstStep float64, mmd *objective, projection *projector) iht.Rule[*sparse.Weights] {
+	doubling := iht.Doubling{First: firstStep, MaxDoublings: cmp.Or(s.MaxDoublings, defaultMaxDoublings)}
+	if s.Retry {
+		doubling.StuckBelowShare = cmp.Or(s.StuckBelow, defaultRetryBelow)
+		return retryRule{Doubling: doubling, objective: mmd, projector: projection}.next
+	}
+	doubling.StuckBelowShare = cmp.Or(s.StuckBelow, defaultStuckBelow)
+	return iht.DoublingStep(doubling, samePrototypes)
 }
 
 // start returns a copy of the first iterate, without its zeros.
