@@ -5,8 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-
-	"gonum.org/v1/gonum/mat"
+	"slices"
 
 	"github.com/pith/pith/algorithms/prototype"
 	"github.com/pith/pith/datasets"
@@ -30,8 +29,9 @@ func datasetCompression() harness.Registered {
 		Validate: datasetCompressionParams.validate,
 		Data:     func(datasetCompressionParams) ([]harness.Dataset, error) { return describe("digits") },
 		Run:      runDatasetCompression,
-		Figure:   func(datasetCompressionParams) harness.Figure { return prototypeFigure("the 8 × 8 digits", nil) },
-		Claims:   func(datasetCompressionParams) []harness.Claim { return prototypeClaims() },
+		Figure:   digitsFigure,
+		Claims:   digitsClaims,
+		Targets:  digitsTargets,
 	})
 }
 
@@ -54,25 +54,32 @@ func runDatasetCompression(ctx context.Context, t *harness.Trial, p datasetCompr
 	if err != nil {
 		return err
 	}
-	order := t.Rand("split").Perm(len(digits.Labels))
-	test, train := pickImages(digits, order[:p.testImages()]), pickImages(digits, order[p.testImages():])
-	median, err := prototype.MedianSquaredDistance(train.Pixels)
+	split, err := randomImageSplit(ctx, t, digits, p.testImages())
 	if err != nil {
 		return err
 	}
-	study, err := newPrototypeStudy(ctx, p.prototypeProtocol, train, test, p.GammaTimesMedian/median, median)
+	median, err := prototype.MedianSquaredDistance(split.train.Pixels)
 	if err != nil {
 		return err
 	}
-	return study.trial(ctx, t)
-}
-
-func pickImages(all datasets.Images, rows []int) datasets.Images {
-	_, pixels := all.Pixels.Dims()
-	picked := datasets.Images{Pixels: mat.NewDense(len(rows), pixels, nil), Labels: make([]int, len(rows))}
-	for i, row := range rows {
-		picked.Pixels.SetRow(i, all.Pixels.RawRowView(row))
-		picked.Labels[i] = all.Labels[row]
+	study, err := p.newStudy(ctx, t, split, p.GammaTimesMedian/median)
+	if err != nil {
+		return err
 	}
-	return picked
+	globalGreedy, err := study.globalGreedy(ctx, slices.Max(p.Sizes))
+	if err != nil {
+		return err
+	}
+	supervised, err := study.supervised(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = study.compare(ctx, p.Sizes,
+		ihtAfterGreedyPrototypes, localGreedyPrototypes, globalGreedy,
+		ihtPrototypes, noRetryAfterGreedyPrototypes, noRetryPrototypes, randomPrototypes,
+		exchangePrototypes, supervised)
+	if err != nil {
+		return err
+	}
+	return study.recordSetCover(ctx, median)
 }

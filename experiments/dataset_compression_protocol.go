@@ -4,226 +4,179 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
-	"github.com/pith/pith/algorithms/constraint"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/pith/pith/algorithms/prototype"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/datasets"
 	"github.com/pith/pith/harness"
 )
 
+// The metrics by which prototypes are judged as a classifier.
+const (
+	prototypeError     = "test-error"
+	prototypeMeanError = "mean-test-error" // over sizes
+)
+
+// doublingsLimit is the most that [prototype.IHT] accepts.
+const doublingsLimit = 100
+
 // prototypeProtocol holds the parameters that both dataset-compression
 // experiments share.
 type prototypeProtocol struct {
 	Sizes []int `toml:"sizes"`
 	// Radii are those of PS, as shares of the median distance between images.
-	Radii          []float64 `toml:"ps_radii"`
-	Iterations     int       `toml:"iterations"`
-	StuckBelow     float64   `toml:"stuck_below_share"`
-	MaxDoublings   int       `toml:"max_doublings"`
-	ExchangeRounds int       `toml:"exchange_rounds"`
+	Radii      []float64 `toml:"ps_radii"`
+	Iterations int       `toml:"iterations"`
+	// IHT is stuck when MMD² falls by less than a share of itself: RetryBelow
+	// under the retry rule, and StuckBelow under the rule that accepts every step.
+	RetryBelow     float64 `toml:"retry_below_share"`
+	StuckBelow     float64 `toml:"stuck_below_share"`
+	MaxDoublings   int     `toml:"max_doublings"`
+	ExchangeRounds int     `toml:"exchange_rounds"`
 }
 
 func (p prototypeProtocol) validateFor(trainImages int) error {
 	switch {
-	case ascending("sizes", p.Sizes) != nil || slices.Max(p.Sizes) >= trainImages:
-		return fmt.Errorf("sizes must be a rising list of numbers from 1 to %d", trainImages-1)
 	case ascending("ps_radii", p.Radii) != nil || slices.Max(p.Radii) > 1:
 		return errors.New("ps_radii must be a rising list of numbers above 0 and at most 1")
 	case p.Iterations < 1:
 		return errors.New("iterations must be at least 1")
+	case !(p.RetryBelow > 0 && p.RetryBelow <= 1):
+		return errors.New("retry_below_share must be above 0 and at most 1")
 	case !(p.StuckBelow > 0 && p.StuckBelow <= 1):
 		return errors.New("stuck_below_share must be above 0 and at most 1")
-	case p.MaxDoublings < 1 || p.MaxDoublings > 100:
-		return errors.New("max_doublings must be from 1 to 100")
+	case p.MaxDoublings < 1 || p.MaxDoublings > doublingsLimit:
+		return fmt.Errorf("max_doublings must be from 1 to %d", doublingsLimit)
 	}
-	return positive("exchange_rounds", p.ExchangeRounds)
+	return errors.Join(validatePrototypeSizes("sizes", p.Sizes, trainImages), positive("exchange_rounds", p.ExchangeRounds))
 }
 
-// prototypeStudy is one split of the images, with the scores of the methods that
-// draw nothing at random. It does not change once it is made.
-type prototypeStudy struct {
-	prototypeProtocol
+func validatePrototypeSizes(key string, sizes []int, trainImages int) error {
+	if ascending(key, sizes) != nil || slices.Max(sizes) >= trainImages {
+		return fmt.Errorf("%s must be a rising list of numbers from 1 to %d", key, trainImages-1)
+	}
+	return nil
+}
+
+// imageSplit is the images from which prototypes are chosen, and a scorer that
+// holds their distances to the test images.
+type imageSplit struct {
 	train  datasets.Images
-	local  *prototype.Kernel
 	scorer *prototype.Scorer
-	fixed  []prototypeScore
-	// coverSizes holds the number of prototypes that PS takes at each radius.
-	coverSizes []int
 }
 
-// prototypeEntry is a method's answer at x, which is a size or a radius.
-type prototypeEntry struct {
-	method  string
-	x       float64
-	weights sparse.Weights
-	// cover, if set, gives the prototypes other classes than their own.
-	cover *prototype.Cover
+func newImageSplit(ctx context.Context, train, test datasets.Images) (imageSplit, error) {
+	scorer, err := prototype.NewScorer(ctx, train.Pixels, test.Pixels, test.Labels)
+	return imageSplit{train: train, scorer: scorer}, err
 }
 
-type prototypeScore struct {
-	method                             string
-	x, testError, mmd2, refitted, size float64
+// randomImageSplit holds out testImages of all the images, drawn by the trial.
+func randomImageSplit(ctx context.Context, t *harness.Trial, all datasets.Images, testImages int) (imageSplit, error) {
+	order := t.Rand("split").Perm(len(all.Labels))
+	return newImageSplit(ctx, pickImages(all, order[testImages:]), pickImages(all, order[:testImages]))
 }
 
-func newPrototypeStudy(ctx context.Context, p prototypeProtocol, train, test datasets.Images, gamma, medianSquared float64) (*prototypeStudy, error) {
-	s := &prototypeStudy{prototypeProtocol: p, train: train}
-	var err error
-	if s.local, err = prototype.NewKernel(ctx, train.Pixels, prototype.KernelSettings{Gamma: gamma, Labels: train.Labels}); err != nil {
-		return nil, err
+func pickImages(all datasets.Images, rows []int) datasets.Images {
+	_, pixels := all.Pixels.Dims()
+	picked := datasets.Images{Pixels: mat.NewDense(len(rows), pixels, nil), Labels: make([]int, len(rows))}
+	for i, row := range rows {
+		picked.Pixels.SetRow(i, all.Pixels.RawRowView(row))
+		picked.Labels[i] = all.Labels[row]
 	}
-	greedy, err := s.greedyEntries(ctx, gamma)
+	return picked
+}
+
+// testError scores prototypes that stand for their own classes.
+func (s imageSplit) testError(ctx context.Context, points []int) (float64, error) {
+	labels := make([]int, len(points))
+	for i, point := range points {
+		labels[i] = s.train.Labels[point]
+	}
+	return s.scorer.ErrorRate(ctx, points, labels)
+}
+
+// prototypeStudy is what the methods share in one trial, at one γ.
+type prototypeStudy struct {
+	protocol prototypeProtocol
+	trial    *harness.Trial
+	split    imageSplit
+	gamma    float64
+	local    *prototype.Kernel
+	// localOrder lists every training image in the order that Local Greedy takes them.
+	localOrder []int
+}
+
+func (p prototypeProtocol) newStudy(ctx context.Context, t *harness.Trial, split imageSplit, gamma float64) (*prototypeStudy, error) {
+	local, err := prototype.NewKernel(ctx, split.train.Pixels, prototype.KernelSettings{Gamma: gamma, Labels: split.train.Labels})
 	if err != nil {
 		return nil, err
 	}
-	covers, err := s.coverEntries(ctx, math.Sqrt(medianSquared))
+	order, _, err := prototype.Greedy(ctx, local, local.Len())
 	if err != nil {
 		return nil, err
 	}
-	for _, entry := range covers {
-		s.coverSizes = append(s.coverSizes, len(entry.weights.Points))
-	}
-	if s.scorer, err = prototype.NewScorer(ctx, train.Pixels, test.Pixels, test.Labels); err != nil {
-		return nil, err
-	}
-	if s.fixed, err = s.score(ctx, append(greedy, covers...)); err != nil {
-		return nil, err
-	}
-	return s, nil
+	return &prototypeStudy{protocol: p, trial: t, split: split, gamma: gamma, local: local, localOrder: order}, ctx.Err()
 }
 
-// greedyEntries runs each greedy method once, since its answers are nested.
-func (s *prototypeStudy) greedyEntries(ctx context.Context, gamma float64) ([]prototypeEntry, error) {
-	global, err := prototype.NewKernel(ctx, s.train.Pixels, prototype.KernelSettings{Gamma: gamma})
+// run returns a method's prototypes and their test error at each size.
+func (s *prototypeStudy) run(ctx context.Context, method prototypeMethod, sizes []int) ([]sparse.Weights, []float64, error) {
+	chosen, testErrors := make([]sparse.Weights, len(sizes)), make([]float64, len(sizes))
+	for i, size := range sizes {
+		weights, err := method.choose(ctx, s, size)
+		if err := errors.Join(err, ctx.Err()); err != nil {
+			return nil, nil, fmt.Errorf("%s with %d prototypes: %w", method.name, size, err)
+		}
+		chosen[i] = weights
+		testErrors[i], err = s.split.testError(ctx, weights.Points)
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return chosen, testErrors, nil
+}
+
+// recordCurve records a method's scores at each size, and returns its test errors.
+func (s *prototypeStudy) recordCurve(ctx context.Context, method prototypeMethod, sizes []int) ([]float64, error) {
+	chosen, testErrors, err := s.run(ctx, method, sizes)
 	if err != nil {
 		return nil, err
 	}
-	globalOrder, _, globalErr := prototype.Greedy(ctx, global, slices.Max(s.Sizes))
-	localOrder, _, localErr := prototype.Greedy(ctx, s.local, slices.Max(s.Sizes))
-	if err := errors.Join(globalErr, localErr, ctx.Err()); err != nil {
-		return nil, err
+	for i, size := range sizes {
+		if err := s.recordScores(ctx, method.name, float64(size), chosen[i], testErrors[i]); err != nil {
+			return nil, err
+		}
 	}
-	var entries []prototypeEntry
-	for _, size := range s.Sizes {
-		x, local := float64(size), prototype.Even(localOrder[:size])
-		improved, err := s.iht(ctx, local)
+	return testErrors, nil
+}
+
+// compare records each method's curve, and its mean test error over the sizes.
+// It returns the test errors by method.
+func (s *prototypeStudy) compare(ctx context.Context, sizes []int, methods ...prototypeMethod) (map[string][]float64, error) {
+	curves := map[string][]float64{}
+	for _, method := range methods {
+		testErrors, err := s.recordCurve(ctx, method, sizes)
 		if err != nil {
 			return nil, err
 		}
-		exchanged, err := s.exchange(ctx, size)
-		if err != nil {
-			return nil, err
-		}
-		entries = append(entries,
-			prototypeEntry{method: "exchange", x: x, weights: exchanged},
-			prototypeEntry{method: "global-greedy", x: x, weights: prototype.Even(globalOrder[:size])},
-			prototypeEntry{method: "local-greedy", x: x, weights: local},
-			prototypeEntry{method: "iht-after-greedy", x: x, weights: improved})
+		s.trial.Record(method.name, prototypeMeanError, 0, stat.Mean(testErrors, nil))
+		curves[method.name] = testErrors
 	}
-	return entries, nil
+	return curves, nil
 }
 
-func (s *prototypeStudy) coverEntries(ctx context.Context, medianDistance float64) ([]prototypeEntry, error) {
-	radii := make([]float64, len(s.Radii))
-	for i, share := range s.Radii {
-		radii[i] = share * medianDistance
+func (s *prototypeStudy) recordScores(ctx context.Context, method string, x float64, weights sparse.Weights, testError float64) error {
+	mmd2, mmdErr := s.local.MMD2(weights)
+	refitted, refitErr := prototype.Refit(ctx, s.local, weights.Points)
+	if err := errors.Join(mmdErr, refitErr, ctx.Err()); err != nil {
+		return fmt.Errorf("scoring %s at %g: %w", method, x, err)
 	}
-	covers, err := prototype.SetCover(ctx, s.train.Pixels, s.train.Labels, radii)
-	if err != nil {
-		return nil, err
-	}
-	entries := make([]prototypeEntry, len(covers))
-	for i, cover := range covers {
-		if len(cover.Points) == 0 {
-			return nil, fmt.Errorf("PS takes no prototype at %g in ps_radii; use a smaller radius", s.Radii[i])
-		}
-		entries[i] = prototypeEntry{method: "ps", x: s.Radii[i], weights: prototype.Even(cover.Points), cover: &cover}
-	}
-	return entries, nil
-}
-
-// iht improves on a start, with as many prototypes as that has.
-func (s *prototypeStudy) iht(ctx context.Context, start sparse.Weights) (sparse.Weights, error) {
-	result, err := prototype.IHT(ctx, s.local, len(start.Points), prototype.IHTSettings{
-		Start: start, Iterations: s.Iterations, StuckBelow: s.StuckBelow, MaxDoublings: s.MaxDoublings,
-	})
-	return result.Weights, errors.Join(err, ctx.Err())
-}
-
-// exchange has a fixed seed, so that a study needs it only once.
-func (s *prototypeStudy) exchange(ctx context.Context, size int) (sparse.Weights, error) {
-	c, err := constraint.Uniform(s.local.Len(), size)
-	if err != nil {
-		return sparse.Weights{}, err
-	}
-	result, err := prototype.Exchange(ctx, s.local, c, prototype.ExchangeSettings{Iterations: s.ExchangeRounds})
-	return result.Weights, errors.Join(err, ctx.Err())
-}
-
-// randomEntries runs the methods that draw at random.
-func (s *prototypeStudy) randomEntries(ctx context.Context, t *harness.Trial) ([]prototypeEntry, error) {
-	var entries []prototypeEntry
-	addIHT := func(method string, x float64, size int) error {
-		start, err := prototype.Sample(s.local, size, t.Rand(fmt.Sprintf("%s %g", method, x)))
-		if err != nil {
-			return err
-		}
-		weights, err := s.iht(ctx, start)
-		entries = append(entries, prototypeEntry{method: method, x: x, weights: weights})
-		return err
-	}
-	for _, size := range s.Sizes {
-		if err := addIHT("iht", float64(size), size); err != nil {
-			return nil, err
-		}
-		points := t.Rand(fmt.Sprintf("random %d", size)).Perm(s.local.Len())[:size]
-		entries = append(entries, prototypeEntry{method: "random", x: float64(size), weights: prototype.Even(points)})
-	}
-	for i, size := range s.coverSizes {
-		if err := addIHT("iht-at-ps-size", s.Radii[i], size); err != nil {
-			return nil, err
-		}
-	}
-	return entries, nil
-}
-
-func (s *prototypeStudy) score(ctx context.Context, entries []prototypeEntry) ([]prototypeScore, error) {
-	scores := make([]prototypeScore, len(entries))
-	for i, entry := range entries {
-		cover := entry.cover
-		if cover == nil {
-			cover = &prototype.Cover{Points: entry.weights.Points}
-			for _, point := range cover.Points {
-				cover.Labels = append(cover.Labels, s.train.Labels[point])
-			}
-		}
-		testError, testErr := s.scorer.ErrorRate(ctx, cover.Points, cover.Labels)
-		mmd2, mmdErr := s.local.MMD2(entry.weights)
-		refitted, refitErr := prototype.Refit(ctx, s.local, cover.Points)
-		if err := errors.Join(testErr, mmdErr, refitErr, ctx.Err()); err != nil {
-			return nil, fmt.Errorf("scoring %s at %g: %w", entry.method, entry.x, err)
-		}
-		scores[i] = prototypeScore{entry.method, entry.x, testError, mmd2, refitted.MMD2, float64(len(cover.Points))}
-	}
-	return scores, nil
-}
-
-func (s *prototypeStudy) trial(ctx context.Context, t *harness.Trial) error {
-	entries, err := s.randomEntries(ctx, t)
-	if err != nil {
-		return err
-	}
-	scores, err := s.score(ctx, entries)
-	if err != nil {
-		return err
-	}
-	for _, score := range append(scores, s.fixed...) {
-		t.Record(score.method, "test-error", score.x, score.testError)
-		t.Record(score.method, "mmd2", score.x, score.mmd2)
-		t.Record(score.method, "mmd2-refitted", score.x, score.refitted)
-		t.Record(score.method, "size", score.x, score.size)
-	}
+	s.trial.Record(method, prototypeError, x, testError)
+	s.trial.Record(method, "mmd2", x, mmd2)
+	s.trial.Record(method, "mmd2-refitted", x, refitted.MMD2)
+	s.trial.Record(method, "size", x, float64(len(weights.Points)))
 	return nil
 }

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"math"
-	"reflect"
-	"sync"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/pith/pith/algorithms/prototype"
 	"github.com/pith/pith/datasets"
@@ -14,9 +16,14 @@ import (
 
 type uspsParams struct {
 	prototypeProtocol
+	shiftedSupervision
 	Gamma           float64 `toml:"gamma"`
 	SmoothingSigma  float64 `toml:"smoothing_sigma"`
 	SmoothingRadius int     `toml:"smoothing_radius"`
+	// CoarseSizes stand in for Sizes wherever all of those would take too long.
+	CoarseSizes []int `toml:"coarse_sizes"`
+	// Gammas are the values of γ in the sweep.
+	Gammas []float64 `toml:"gammas"`
 }
 
 const (
@@ -25,30 +32,33 @@ const (
 	uspsBackground  = -1
 )
 
-// uspsPublished holds test errors read off the sparse paper's figure 3b.
-var uspsPublished = map[string][]harness.Point{
-	"local-greedy": {{X: 110, Y: .121}, {X: 219, Y: .100}, {X: 492, Y: .077}, {X: 1145, Y: .064}, {X: 2493, Y: .056}},
-	"iht":          {{X: 110, Y: .110}, {X: 219, Y: .097}, {X: 492, Y: .075}, {X: 1145, Y: .059}, {X: 2493, Y: .055}},
-}
+// The cases beside the paper's own.
+const (
+	uspsResplitCase = "resplit"
+	uspsGammaCase   = "gamma"
+)
 
-// datasetCompressionUSPS is the sparse paper's figure 3b on its own data. The
-// split is fixed, so only the random draws differ between trials.
+// The metrics that only this experiment has.
+const (
+	uspsExcessError   = "test-error-less-published-iht"
+	uspsAllSizesError = "mean-test-error-at-all-sizes"
+	uspsSweepError    = "mean-test-error-over-gammas"
+)
+
+// datasetCompressionUSPS is the sparse paper's figure 3b on its own data.
 func datasetCompressionUSPS() harness.Registered {
-	var shared uspsStudy
 	return harness.Register(harness.Experiment[uspsParams]{
 		Name:     "dataset-compression-usps",
 		Summary:  "MMD prototypes of the USPS digits, judged by nearest-neighbour error (sparse paper, figure 3b)",
 		Validate: uspsParams.validate,
 		Data:     func(uspsParams) ([]harness.Dataset, error) { return describe("usps") },
-		Run: func(ctx context.Context, t *harness.Trial, p uspsParams) error {
-			study, err := shared.get(ctx, p)
-			if err != nil {
-				return err
-			}
-			return study.trial(ctx, t)
-		},
-		Figure: func(uspsParams) harness.Figure { return prototypeFigure("the USPS digits", uspsPublished) },
-		Claims: func(uspsParams) []harness.Claim { return prototypeClaims() },
+		Cases:    func(uspsParams) []string { return []string{harness.PaperCase, uspsResplitCase, uspsGammaCase} },
+		// On the official split the paper's methods draw nothing at random.
+		MaxTrials: func(uspsParams) map[string]int { return map[string]int{harness.PaperCase: 1, uspsGammaCase: 1} },
+		Run:       runUSPS,
+		Figure:    uspsFigure,
+		Claims:    uspsClaims,
+		Targets:   uspsTargets,
 	})
 }
 
@@ -61,42 +71,132 @@ func (p uspsParams) validate() error {
 	case p.SmoothingRadius < 0 || p.SmoothingRadius > uspsSide:
 		return errors.New("smoothing_radius must be from 0 to 16")
 	}
-	return p.validateFor(uspsTrainImages)
+	return errors.Join(
+		p.validateFor(uspsTrainImages),
+		validatePrototypeSizes("coarse_sizes", p.CoarseSizes, uspsTrainImages),
+		ascending("gammas", p.Gammas),
+		positive("supervised_start_gamma", p.StartGamma),
+		positive("supervised_rival_factor", p.RivalFactor),
+		positive("supervised_threshold", p.SwapThreshold))
 }
 
+// images returns the official split, blurred.
 func (p uspsParams) images() (train, test datasets.Images, err error) {
-	if train, test, err = datasets.USPS(); err != nil {
+	train, test, err = datasets.USPS()
+	if err != nil {
 		return train, test, err
 	}
-	if train.Pixels, err = datasets.Smooth(train.Pixels, uspsSide, p.SmoothingSigma, p.SmoothingRadius, uspsBackground); err != nil {
-		return train, test, err
-	}
-	test.Pixels, err = datasets.Smooth(test.Pixels, uspsSide, p.SmoothingSigma, p.SmoothingRadius, uspsBackground)
-	return train, test, err
+	var trainErr, testErr error
+	train.Pixels, trainErr = datasets.Smooth(train.Pixels, uspsSide, p.SmoothingSigma, p.SmoothingRadius, uspsBackground)
+	test.Pixels, testErr = datasets.Smooth(test.Pixels, uspsSide, p.SmoothingSigma, p.SmoothingRadius, uspsBackground)
+	return train, test, errors.Join(trainErr, testErr)
 }
 
-// uspsStudy shares among the trials the work that draws nothing at random.
-type uspsStudy struct {
-	mu     sync.Mutex
-	params uspsParams
-	study  *prototypeStudy
-}
-
-func (s *uspsStudy) get(ctx context.Context, p uspsParams) (*prototypeStudy, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.study != nil && reflect.DeepEqual(s.params, p) {
-		return s.study, nil
-	}
+func runUSPS(ctx context.Context, t *harness.Trial, p uspsParams) error {
 	train, test, err := p.images()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	median, err := prototype.MedianSquaredDistance(train.Pixels)
+	if t.Case == uspsResplitCase {
+		return p.runResplit(ctx, t, train, test)
+	}
+	official, err := newImageSplit(ctx, train, test)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	s.params = p
-	s.study, err = newPrototypeStudy(ctx, p.prototypeProtocol, train, test, p.Gamma, median)
-	return s.study, err
+	if t.Case == uspsGammaCase {
+		return p.runGammaSweep(ctx, t, official)
+	}
+	return p.runOfficialSplit(ctx, t, official)
+}
+
+// runOfficialSplit draws the paper's curves and ours at every size, and the rest
+// at the coarse sizes.
+func (p uspsParams) runOfficialSplit(ctx context.Context, t *harness.Trial, split imageSplit) error {
+	study, err := p.newStudy(ctx, t, split, p.Gamma)
+	if err != nil {
+		return err
+	}
+	globalGreedy, err := study.globalGreedy(ctx, slices.Max(p.Sizes))
+	if err != nil {
+		return err
+	}
+	supervised, err := study.supervisedWithShifts(ctx, p.shiftedSupervision)
+	if err != nil {
+		return err
+	}
+	curves, err := study.compare(ctx, p.Sizes,
+		ihtAfterGreedyPrototypes, localGreedyPrototypes, globalGreedy, randomPrototypes, supervised)
+	if err != nil {
+		return err
+	}
+	for i, publishedError := range p.publishedIHT() {
+		t.Record(supervisedName, uspsExcessError, float64(p.Sizes[i]), curves[supervisedName][i]-publishedError)
+	}
+	for _, method := range []prototypeMethod{ihtPrototypes, noRetryAfterGreedyPrototypes, noRetryPrototypes, exchangePrototypes} {
+		if _, err := study.recordCurve(ctx, method, p.CoarseSizes); err != nil {
+			return err
+		}
+	}
+	median, err := prototype.MedianSquaredDistance(split.train.Pixels)
+	if err != nil {
+		return err
+	}
+	return study.recordSetCover(ctx, median)
+}
+
+// publishedIHT returns the test error of the paper's IHT curve at each size.
+func (p uspsParams) publishedIHT() []float64 {
+	return errorsAtSizes(published("3b", "iht"), p.Sizes)
+}
+
+// runResplit pools the images, and splits them afresh into sets of the official sizes.
+func (p uspsParams) runResplit(ctx context.Context, t *harness.Trial, train, test datasets.Images) error {
+	all := datasets.Images{Pixels: new(mat.Dense), Labels: slices.Concat(train.Labels, test.Labels)}
+	all.Pixels.Stack(train.Pixels, test.Pixels)
+	split, err := randomImageSplit(ctx, t, all, len(test.Labels))
+	if err != nil {
+		return err
+	}
+	study, err := p.newStudy(ctx, t, split, p.Gamma)
+	if err != nil {
+		return err
+	}
+	_, err = study.compare(ctx, p.CoarseSizes, ihtAfterGreedyPrototypes, localGreedyPrototypes)
+	return err
+}
+
+// runGammaSweep records mean test errors at x = γ, and their mean over the sweep.
+func (p uspsParams) runGammaSweep(ctx context.Context, t *harness.Trial, split imageSplit) error {
+	curves := []struct {
+		method prototypeMethod
+		metric string
+		sizes  []int
+	}{
+		{ihtAfterGreedyPrototypes, prototypeMeanError, p.CoarseSizes},
+		{localGreedyPrototypes, prototypeMeanError, p.CoarseSizes},
+		{localGreedyPrototypes, uspsAllSizesError, p.Sizes},
+	}
+	means := make([][]float64, len(curves))
+	for _, gamma := range p.Gammas {
+		study, err := p.newStudy(ctx, t, split, gamma)
+		if err != nil {
+			return err
+		}
+		for i, curve := range curves {
+			_, testErrors, err := study.run(ctx, curve.method, curve.sizes)
+			if err != nil {
+				return err
+			}
+			mean := stat.Mean(testErrors, nil)
+			t.Record(curve.method.name, curve.metric, gamma, mean)
+			means[i] = append(means[i], mean)
+		}
+	}
+	for i, curve := range curves {
+		if curve.metric == prototypeMeanError {
+			t.Record(curve.method.name, uspsSweepError, 0, stat.Mean(means[i], nil))
+		}
+	}
+	return nil
 }
