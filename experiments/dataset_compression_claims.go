@@ -31,12 +31,11 @@ func digitsClaims(datasetCompressionParams) []harness.Claim {
 	}, {
 		Name: "iht-beats-global-greedy", Source: bySparsePaper,
 		Statement: standIn + "IHT has a lower mean test error over sizes than Global Greedy.",
-		Brief:     "Global Greedy's is {right%}",
+		Brief:     "IHT's mean error is {left%}, Global Greedy's {right%}",
 		Left:      iht, Relation: harness.Below, Right: mean(globalGreedyName),
 	}, {
 		Name: "iht-beats-ps", Source: bySparsePaper,
 		Statement: standIn + "IHT has a lower mean test error over sizes than PS.",
-		Brief:     "PS's is {right%}",
 		Left:      iht, Relation: harness.Below, Right: mean(setCoverName),
 	}, {
 		Name: "retry-helps", Source: byControl,
@@ -95,7 +94,7 @@ func uspsClaims(p uspsParams) []harness.Claim {
 		Brief:     "on the official split it is {left%}, and the published curve's {right%}",
 		Left:      official(iht), Relation: harness.AlwaysAtMost, Constant: publishedMean,
 	}, {
-		Name: "iht-beats-local-greedy-officially", Source: bySparsePaper,
+		Name: "iht-beats-local-greedy-official-split", Source: bySparsePaper,
 		Statement: "On the official split, IHT's mean test error over sizes is at most Local Greedy's.",
 		Left:      official(iht), Relation: harness.AlwaysAtMost, Right: official(localGreedy),
 	}, {

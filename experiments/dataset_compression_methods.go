@@ -98,4 +98,3 @@ func chooseByExchange(ctx context.Context, s *prototypeStudy, size int) (sparse.
 	result, err := prototype.Exchange(ctx, s.local, limit, prototype.ExchangeSettings{Iterations: s.protocol.ExchangeRounds})
 	return result.Weights, err
 }
-
