@@ -65,7 +65,7 @@ func digitsFigure(datasetCompressionParams) harness.Figure {
 
 func uspsFigure(uspsParams) harness.Figure {
 	figure := prototypeFigure("USPS digits, official split")
-	figure.Caption += " The pale curves are the published ones."
+	figure.Caption += " The pale curves are the published ones; that their IHT starts from Local Greedy is our inference."
 	addPublishedPrototypeCurves(figure.Panels[0])
 	ours := figure.Further[0]
 	addPublishedPrototypeCurves(ours.Panels[0])
