@@ -2,6 +2,7 @@ package lattice
 
 import (
 	"errors"
+	"fmt"
 	"math"
 )
 
@@ -32,7 +33,9 @@ func (f l2) Derivative(p Distribution) (Function, error) {
 // log(p/q) + 1, reads p as at least min(10⁻¹², 10⁻⁶q) so as to stay finite. It
 // exists only if q is nowhere zero, which [IHT] therefore needs; the other
 // solvers do not.
-func KL(q Function) Functional {
+func KL(q Function) Functional { return newKL(q) }
+
+func newKL(q Function) kl {
 	return kl{
 		q:           q,
 		nonNegative: q.everywhere(func(v float64) bool { return v >= 0 }),
@@ -40,9 +43,19 @@ func KL(q Function) Functional {
 	}
 }
 
+// KLWithFloor is [KL] with a derivative that reads p as at least floor. The loss
+// is the same, but a higher floor draws [IHT] less strongly to the cells where p
+// is zero. A floor of zero leaves the rule of [KL].
+func KLWithFloor(q Function, floor float64) Functional {
+	loss := newKL(q)
+	loss.floor = floor
+	return loss
+}
+
 type kl struct {
 	q                     Function
 	nonNegative, positive bool
+	floor                 float64
 }
 
 var errNegativeTarget = errors.New("the KL divergence needs a target that is nowhere negative")
@@ -63,7 +76,13 @@ func (f kl) Derivative(p Distribution) (Function, error) {
 	if !f.positive {
 		return Function{}, errors.New("the KL divergence has no derivative unless the target is positive on every cell; mix it with a uniform distribution")
 	}
+	if !(f.floor >= 0 && f.floor < 1) {
+		return Function{}, fmt.Errorf("the floor of the KL derivative is %g, but must be at least 0 and below 1", f.floor)
+	}
 	return Combine(p.Function, f.q, func(p, q float64) float64 {
+		if f.floor > 0 {
+			return math.Log(max(p, f.floor)/q) + 1
+		}
 		return math.Log(max(p/q, min(1e-12/q, 1e-6))) + 1
 	})
 }
