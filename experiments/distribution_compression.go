@@ -5,18 +5,11 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat/sampleuv"
 
-	"github.com/pith/pith/algorithms/constraint"
-	"github.com/pith/pith/algorithms/exchange"
-	"github.com/pith/pith/algorithms/iht"
-	"github.com/pith/pith/algorithms/lasso"
-	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/harness"
 )
@@ -43,6 +36,7 @@ func distributionCompression() harness.Registered {
 		Run:      runSensing,
 		Figure:   sensingFigure,
 		Claims:   sensingClaims,
+		Targets:  sensingTargets,
 	})
 }
 
@@ -85,97 +79,54 @@ func runSensing(ctx context.Context, t *harness.Trial, p sensingParams) error {
 		return err
 	}
 	s.moments = combine(s.a, sparse.FromDense(s.p))
-	path, err := lasso.Path(ctx, s.a, s.moments, p.Penalties)
+	problems, err := s.problems()
 	if err != nil {
 		return err
 	}
-	nonNegativePath, err := lasso.NonNegativePath(ctx, s.a, s.moments, p.Penalties)
+	dense, err := s.denseEstimates(ctx)
 	if err != nil {
 		return err
 	}
-	problems, settings := make([]solver.Problem, len(p.Sizes)), make([]solver.Settings, len(p.Sizes))
-	iterates := make([][]sparse.Weights, len(p.Sizes))
-	for i, k := range p.Sizes {
-		problems[i] = solver.Problem{Vectors: s.a, Target: s.moments}
-		if problems[i].Constraint, err = sparseSimplex(p.Bins, k); err != nil {
-			return err
-		}
-		settings[i] = remember(&iterates[i], solver.Settings{Iterations: p.Iterations})
-	}
-	step := iht.Doubling{First: p.FirstStep, StuckBelowShare: p.StuckShare, MaxDoublings: p.MaxDoublings}
-	if _, err := (iht.Solver{Step: step}).SolveAll(ctx, problems, settings); err != nil {
+	iterates, err := s.descend(ctx, problems)
+	if err != nil {
 		return err
 	}
+	draws := s.randomSearch(t.Rand("random"))
+
 	for i, k := range p.Sizes {
-		histories, err := s.baselines(t, problems[i].Constraint, path, nonNegativePath)
+		answers, err := s.answers(ctx, problems[i], dense)
 		if err != nil {
 			return err
 		}
-		// A round costs more as k grows, so larger sizes get fewer.
-		exchanged, err := exchange.Solve(ctx, problems[i], solver.Settings{Iterations: 1 + p.ExchangeWork/k})
-		if err != nil {
-			return err
+		answers["iht"] = iterates[i][len(iterates[i])-1]
+		answers["random"] = draws[i][p.Iterations]
+		for method, q := range answers {
+			t.Record(method, "train-error", float64(k), s.trainError(q))
+			t.Record(method, "test-error", float64(k), s.testError(q))
 		}
-		histories["iht"], histories["exchange"] = iterates[i], []sparse.Weights{exchanged.Weights}
-		for method, all := range histories {
-			t.Record(method, "train-error", float64(k), s.trainError(all[len(all)-1]))
-			t.Record(method, "test-error", float64(k), s.testError(all[len(all)-1]))
-			if k == p.TracedSize && slices.Contains(tracedMethods, method) {
-				t.RecordTrace(method, "train-error-by-iteration", scoreEach(all, s.trainError), p.Iterations)
-				t.RecordTrace(method, "test-error-by-iteration", scoreEach(all, s.testError), p.Iterations)
-			}
+		if k == p.TracedSize {
+			s.recordTraces(t, iterates[i], draws[i], answers)
 		}
 	}
 	return ctx.Err()
 }
 
-func sparseSimplex(n, k int) (*constraint.Constraint, error) {
-	size, err := constraint.Uniform(n, k)
-	if err != nil {
-		return nil, err
-	}
-	return size.With(constraint.WeightRule{Totals: []float64{1}})
-}
+// earlyIteration is where we test that IHT "converges fast": a quarter of the way.
+func (p sensingParams) earlyIteration() int { return max(p.Iterations/4, 1) }
 
-// baselines returns each method's sparse distributions, iteration by iteration.
-func (s sensing) baselines(t *harness.Trial, simplex *constraint.Constraint, path, nonNegativePath []sparse.Weights) (map[string][]sparse.Weights, error) {
-	k := simplex.Rank()
-	floor, err := simplex.Project(s.p)
-	if err != nil {
-		return nil, err
+// recordTraces records figure 4a, which draws the final test errors as flat lines.
+func (s sensing) recordTraces(t *harness.Trial, iterates, draws []sparse.Weights, answers map[string]sparse.Weights) {
+	for method, all := range map[string][]sparse.Weights{"iht": iterates, "random": draws} {
+		t.RecordTrace(method, "train-error-by-iteration", scoreEach(all, s.trainError), s.Iterations)
+		t.RecordTrace(method, "test-error-by-iteration", scoreEach(all, s.testError), s.Iterations)
 	}
-	projected := slices.Concat(path, nonNegativePath)
-	for i, w := range projected {
-		if projected[i], err = simplex.Project(w.Dense(s.Bins)); err != nil {
-			return nil, err
-		}
+	for _, method := range []string{"iht", "lasso-untuned", "random"} {
+		t.RecordTrace(method, "final-test-error", []float64{s.testError(answers[method])}, s.Iterations)
 	}
-	tuned := func(all []sparse.Weights) sparse.Weights { return all[floats.MinIdx(scoreEach(all, s.trainError))] }
-	return map[string][]sparse.Weights{
-		"lasso":              {tuned(projected[:len(path)])},
-		"lasso-non-negative": {tuned(projected[len(path):])},
-		"lasso-untuned":      {projected[0]},
-		"random":             s.randomSearch(t.Rand(fmt.Sprint("random ", k)), k),
-		"floor":              {floor},
-	}, nil
-}
-
-// randomSearch returns the best so far of as many draws as IHT has iterates.
-func (s sensing) randomSearch(rng *rand.Rand, k int) []sparse.Weights {
-	all, least := make([]sparse.Weights, s.Iterations+1), math.Inf(1)
-	for i := range all {
-		q := sparse.Weights{Points: make([]int, k), Values: make([]float64, k)}
-		sampleuv.WithoutReplacement(q.Points, s.Bins, rng)
-		slices.Sort(q.Points)
-		for j := range q.Values {
-			q.Values[j] = 1 - rng.Float64()
-		}
-		floats.Scale(1/floats.Sum(q.Values), q.Values)
-		if loss := s.trainError(q); loss < least {
-			all[i], least = q, loss
-		} else {
-			all[i] = all[i-1]
-		}
+	share := 0.0
+	if first := s.trainError(iterates[0]); first > 0 {
+		early := iterates[min(s.earlyIteration(), len(iterates)-1)]
+		share = s.trainError(early) / first
 	}
-	return all
+	t.Record("iht", "train-error-share", float64(s.earlyIteration()), share)
 }

@@ -6,54 +6,64 @@ import (
 	"github.com/pith/pith/harness"
 )
 
-var tracedMethods = []string{"iht", "random"}
+func sensingTestError(method string) harness.Series {
+	return harness.Series{Method: method, Metric: "test-error"}
+}
 
 func sensingFigure(p sensingParams) harness.Figure {
-	curve := func(method, metric, label string, color harness.Color, dashed bool, published ...harness.Point) harness.Curve {
-		return harness.Curve{Series: harness.Series{Method: method, Metric: metric}, Label: label, Color: color, Dashed: dashed, Published: published}
-	}
-	// Only the range of the published IHT and Random curves is known, so they are not marked at any k.
-	publishedLasso := []harness.Point{{X: 100, Y: 5.9}, {X: 500, Y: 5.9}}
 	return harness.Figure{
-		Caption: "A histogram compressed to k bins from random measurements, and scored on fresh ones. The floor is the " +
-			"histogram's own projection, which no method can beat. The paper's data are hospital charges, on which it shows " +
-			"1.0 to 2.2 for IHT, about 5.9 for Lasso and 10 to 11 for Random; ours are yearly medical spending.",
+		Caption: "A histogram compressed to k bins from random measurements, and scored on fresh ones. The published curves " +
+			"are on Texas hospital charges and ours on other data, so compare the order of the methods and not their heights: " +
+			"on the RAND spending our Lasso and Random lie above the published curves, and our IHT below. " +
+			"The paper gives no penalty for Lasso; this one is untuned.",
+		Data: p.name(),
 		Panels: []harness.Panel{{
-			Title: "Test error by size", XLabel: "bins kept, k", YLabel: "test error", LogY: true,
+			Title: "Test error by size", XLabel: "bins kept, k", YLabel: "test error", Range: harness.NonNegative,
 			Curves: []harness.Curve{
-				curve("iht", "test-error", "IHT", harness.Blue, false),
-				curve("lasso", "test-error", "Lasso, tuned", harness.Red, false),
-				curve("lasso-untuned", "test-error", "Lasso, untuned", harness.Orange, true, publishedLasso...),
-				curve("lasso-non-negative", "test-error", "non-negative Lasso (ours)", harness.Purple, false),
-				curve("exchange", "test-error", "exchange (ours)", harness.Black, false),
-				curve("random", "test-error", "Random", harness.Green, false),
-				curve("floor", "test-error", "floor", harness.Grey, true),
+				{Series: sensingTestError("iht"), Label: "IHT", Color: harness.Blue, Published: published("3a", "iht")},
+				{Series: sensingTestError("lasso-untuned"), Label: "Lasso", Color: harness.Red, Published: published("3a", "lasso")},
+				{Series: sensingTestError("random"), Label: "Random", Color: harness.Orange, Published: published("3a", "random")},
 			},
-		}, {
-			Title: fmt.Sprintf("Errors by iteration at k = %d", p.TracedSize), XLabel: "iteration", YLabel: "error", LogY: true,
+		}},
+		Further: []harness.Figure{p.convergenceFigure(), sensingOursFigure()},
+	}
+}
+
+// convergenceFigure is figure 4a, in the colours of figure 3a.
+func (p sensingParams) convergenceFigure() harness.Figure {
+	final := func(method string) harness.Series { return harness.Series{Method: method, Metric: "final-test-error"} }
+	training := harness.Series{Method: "iht", Metric: "train-error-by-iteration"}
+	return harness.Figure{
+		Name: "convergence",
+		Caption: "IHT's training error at each iteration, and the three test errors after training. The published curves " +
+			"are at k = 200 on other data, so their heights differ from ours.",
+		Panels: []harness.Panel{{
+			Title: fmt.Sprintf("Convergence at k = %d", p.TracedSize), XLabel: "iteration", YLabel: "error", Range: harness.NonNegative,
 			Curves: []harness.Curve{
-				curve("iht", "test-error-by-iteration", "IHT, test", harness.Blue, false),
-				curve("iht", "train-error-by-iteration", "IHT, training", harness.Blue, true),
-				curve("random", "test-error-by-iteration", "Random, test", harness.Green, false),
-				curve("random", "train-error-by-iteration", "Random, training", harness.Green, true),
+				{Series: training, Label: "IHT, training", Color: harness.Blue, Dashed: true, Published: published("4a", "iht-train")},
+				{Series: final("iht"), Label: "IHT", Color: harness.Blue, Published: published("4a", "iht")},
+				{Series: final("lasso-untuned"), Label: "Lasso", Color: harness.Red, Published: published("4a", "lasso")},
+				{Series: final("random"), Label: "Random", Color: harness.Orange, Published: published("4a", "random")},
 			},
 		}},
 	}
 }
 
-func sensingClaims(sensingParams) []harness.Claim {
-	beats := func(method, other, source, statement string) harness.Claim {
-		return harness.Claim{
-			Name: method + "-beats-" + other, Source: source, Statement: statement,
-			Left: harness.Series{Method: method, Metric: "test-error"}, Relation: harness.Below,
-			Right: harness.Series{Method: other, Metric: "test-error"},
-		}
-	}
-	return []harness.Claim{
-		beats("iht", "random", bySparsePaper, "IHT has a lower test error than Random at every k."),
-		beats("iht", "lasso", bySparsePaper, "IHT has a lower test error than Lasso, tuned on training error, at every k."),
-		beats("iht", "lasso-untuned", byControl, "IHT has a lower test error than an untuned Lasso at every k."),
-		beats("lasso-non-negative", "lasso", "ours", "A non-negative Lasso has a lower test error than Lasso at every k, both tuned on training error."),
-		beats("exchange", "lasso", "ours", "Exchange has a lower test error than Lasso, tuned on training error, at every k."),
+func sensingOursFigure() harness.Figure {
+	return harness.Figure{
+		Name: "ours",
+		Caption: "Our methods, and a Lasso tuned on training error as a control. The floor is the histogram's own projection, " +
+			"which no method can beat.",
+		Panels: []harness.Panel{{
+			Title: "Our methods and a tuned Lasso", XLabel: "bins kept, k", YLabel: "test error", Range: harness.NonNegative,
+			Curves: []harness.Curve{
+				{Series: sensingTestError("iht"), Label: "IHT", Color: harness.Blue},
+				{Series: sensingTestError("exchange"), Label: "exchange (ours)", Color: harness.Black},
+				{Series: sensingTestError("lasso"), Label: "Lasso, tuned", Color: harness.Red, Dashed: true},
+				{Series: sensingTestError("lasso-non-negative"), Label: "non-negative Lasso (ours)", Color: harness.Purple},
+				{Series: sensingTestError("amp"), Label: "amp (ours)", Color: harness.Green},
+				{Series: sensingTestError("floor"), Label: "floor", Color: harness.Grey, Dashed: true},
+			},
+		}},
 	}
 }

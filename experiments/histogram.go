@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 
 	"github.com/pith/pith/datasets"
@@ -50,6 +51,14 @@ func (h histogram) describe() ([]harness.Dataset, error) {
 		return describe("randhie")
 	}
 	return []harness.Dataset{{Name: h.Column, Fingerprint: fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, p)))}}, nil
+}
+
+// name says whose values these are, in a few words.
+func (h histogram) name() string {
+	if h.File == "" {
+		return "RAND spending"
+	}
+	return filepath.Base(h.File)
 }
 
 // shuffled hides where the mass is, which ties by lowest index would give away.

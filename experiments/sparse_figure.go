@@ -7,64 +7,79 @@ import (
 )
 
 func sparseSeries(method string) harness.Series {
-	return harness.Series{Method: method, Metric: sparseMetric}
+	return harness.Series{Method: method, Metric: sparseGap}
 }
 
-func (loss sparseLoss) figure(p sparseParams) harness.Figure {
-	published := func(gap float64) []harness.Point { return []harness.Point{{X: float64(p.Iterations), Y: gap}} }
-	yLabel := loss.name + " above the optimum"
+func sparseControlSeries(method string) harness.Series {
+	return harness.Series{Case: costlyControlsCase, Method: method, Metric: sparseGap}
+}
+
+// sparseFitNotes says, for each figure, how far to trust the match with the published curves.
+var sparseFitNotes = map[string]string{
+	"2a": "The random start was fitted to the published IHT curve, so the match is no independent evidence. " +
+		"At the default settings all three curves lie visibly below the published ones, Greedy's too.",
+	"2b": "The target's uniform share, the step rule and the gradient's floor were fitted to the published curves, " +
+		"so the match is no independent evidence.",
+}
+
+func (s sparseStudy) figure() harness.Figure {
+	curve := func(method, label string, color harness.Color) harness.Curve {
+		return harness.Curve{Series: sparseSeries(method), Label: label, Color: color, Published: published(s.loss.figure, method)}
+	}
 	return harness.Figure{
 		Caption: fmt.Sprintf("The %s to a random target, less the exact optimum, for the best %d-sparse distribution so far "+
-			"on %d coordinates of %d levels. The controls change one thing each; the restarts run Greedy once an iteration.",
-			loss.name, p.Size, p.Coordinates, p.Levels),
-		Panels: []harness.Panel{{
-			Title: "The paper's methods", XLabel: "iteration", YLabel: yLabel,
-			Curves: []harness.Curve{
-				{Series: sparseSeries("greedy"), Label: "Greedy", Color: harness.Red, Published: published(loss.published.greedy)},
-				{Series: sparseSeries("iht"), Label: "IHT", Color: harness.Blue, Published: published(loss.published.iht)},
-				{Series: sparseSeries("iht-after-greedy"), Label: "IHT after Greedy", Color: harness.Green, Published: published(loss.published.afterGreedy)},
-			},
-		}, {
-			Title: "Controls", XLabel: "iteration", YLabel: yLabel,
-			Curves: []harness.Curve{
-				{Series: sparseSeries("iht-fixed-step"), Label: "IHT, fixed step", Color: harness.Orange},
-				{Series: sparseSeries("iht-after-greedy-fixed-step"), Label: "after Greedy, fixed step", Color: harness.Orange, Dashed: true},
-				{Series: sparseSeries("iht-lowest-ties"), Label: "IHT, lowest-index ties", Color: harness.Purple},
-				{Series: sparseSeries("iht-after-greedy-lowest-ties"), Label: "after Greedy, lowest-index ties", Color: harness.Purple, Dashed: true},
-				{Series: sparseSeries("greedy-restarts"), Label: "Greedy, restarted", Color: harness.Black},
-				{Series: sparseSeries("greedy-few-restarts"), Label: fmt.Sprintf("Greedy, best of %d", p.FewRestarts), Color: harness.Sky, Dashed: true},
-			},
-		}},
+			"on %d coordinates of %d levels. %s", s.loss.name, s.Size, s.Coordinates, s.Levels, sparseFitNotes[s.loss.figure]),
+		Data: "generated targets",
+		Panels: []harness.Panel{s.panel("Minimising the "+s.loss.name,
+			curve("iht", "IHT", harness.Blue),
+			curve("greedy", "Greedy", harness.Red),
+			curve("iht-after-greedy", "IHT after Greedy", harness.Orange),
+		)},
+		Further: []harness.Figure{s.oursFigure(), s.controlsFigure()},
 	}
 }
 
-// sparseClaims leaves out that IHT after Greedy is no worse than Greedy, which
-// keeping the best iterate guarantees.
-func sparseClaims(p sparseParams) []harness.Claim {
-	endsBelow := func(name, source, left, right, statement string) harness.Claim {
-		return harness.Claim{
-			Name: name, Statement: statement, Source: source,
-			Left: sparseSeries(left), Relation: harness.Below, Right: sparseSeries(right),
-			X: []float64{float64(p.Iterations)},
-		}
+func (s sparseStudy) oursFigure() harness.Figure {
+	return harness.Figure{
+		Name: "ours",
+		Caption: fmt.Sprintf("Our exchange search, with %d restarts, on the same targets as the paper's methods. "+
+			"Like Greedy it takes no gradient steps, so its line is flat.", s.ExchangeRestarts),
+		Panels: []harness.Panel{s.panel("Our exchange search",
+			harness.Curve{Series: sparseSeries("greedy"), Label: "Greedy", Color: harness.Red},
+			harness.Curve{Series: sparseSeries("iht-after-greedy"), Label: "IHT after Greedy", Color: harness.Orange},
+			harness.Curve{Series: sparseSeries("exchange"), Label: "exchange (ours)", Color: harness.Black},
+		)},
 	}
-	const paper, control = "sparse paper", "control"
-	return []harness.Claim{
-		endsBelow("iht-beats-greedy", paper, "iht", "greedy",
-			"IHT from a random start ends below Greedy."),
-		endsBelow("iht-improves-greedy", paper, "iht-after-greedy", "greedy",
-			"IHT started from Greedy's answer ends strictly below it."),
-		endsBelow("greedy-start-helps", paper, "iht-after-greedy", "iht",
-			"IHT ends lower from Greedy's answer than from a random start."),
-		endsBelow("doubling-helps", control, "iht", "iht-fixed-step",
-			"IHT ends lower with step doubling than with a fixed step."),
-		endsBelow("random-ties-help", control, "iht", "iht-lowest-ties",
-			"IHT ends lower with random ties than with lowest-index ties."),
-		endsBelow("lowest-ties-iht-beats-greedy", control, "iht-lowest-ties", "greedy-lowest-ties",
-			"With lowest-index ties in both, IHT ends below Greedy."),
-		endsBelow("restarts-beat-iht", control, "greedy-restarts", "iht",
-			"Greedy, restarted once for each of IHT's projections, ends below IHT."),
-		endsBelow("few-restarts-beat-iht", control, "greedy-few-restarts", "iht",
-			fmt.Sprintf("The best of %d runs of Greedy is below IHT's end.", p.FewRestarts)),
+}
+
+func (s sparseStudy) controlsFigure() harness.Figure {
+	curve := func(method, label string, color harness.Color, dashed bool) harness.Curve {
+		return harness.Curve{Series: sparseControlSeries(method), Label: label, Color: color, Dashed: dashed}
+	}
+	return harness.Figure{
+		Name:    "controls",
+		Caption: "Each control changes one thing. They run on fewer targets, of their own. The restarts run Greedy once an iteration.",
+		Panels: []harness.Panel{
+			s.panel("Variants of IHT",
+				curve("iht", "IHT", harness.Blue, false),
+				curve("iht-fixed-step", "IHT, fixed step", harness.Sky, false),
+				curve("iht-after-greedy-fixed-step", "after Greedy, fixed step", harness.Sky, true),
+				curve("iht-lowest-ties", "IHT, lowest-index ties", harness.Purple, false),
+				curve("iht-after-greedy-lowest-ties", "after Greedy, lowest-index ties", harness.Purple, true),
+			),
+			s.panel("Restarts of Greedy",
+				curve("iht", "IHT", harness.Blue, false),
+				curve("greedy", "Greedy", harness.Red, false),
+				curve("greedy-few-restarts", fmt.Sprintf("Greedy, best of %d", s.FewRestarts), harness.Red, true),
+				curve("greedy-restarts", "Greedy, restarted", harness.Purple, false),
+			),
+		},
+	}
+}
+
+func (s sparseStudy) panel(title string, curves ...harness.Curve) harness.Panel {
+	return harness.Panel{
+		Title: title, XLabel: "iteration", YLabel: "loss above the optimum",
+		Range: harness.NonNegative, Curves: curves,
 	}
 }

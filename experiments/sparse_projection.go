@@ -6,67 +6,75 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/pith/pith/algorithms/iht"
-	"github.com/pith/pith/algorithms/lattice"
 	"github.com/pith/pith/harness"
 )
 
 // sparseParams is shared by figures 2a and 2b of the sparse paper.
 type sparseParams struct {
-	Coordinates  int     `toml:"coordinates"`
-	Levels       int     `toml:"levels"`
-	Size         int     `toml:"size"`
-	Cells        int     `toml:"cells"`
-	UniformShare float64 `toml:"uniform_share"`
-	Iterations   int     `toml:"iterations"`
-	FirstStep    float64 `toml:"first_step"`
-	StuckBelow   float64 `toml:"stuck_below"`
-	MaxDoublings int     `toml:"max_doublings"`
-	FewRestarts  int     `toml:"few_restarts"`
+	Coordinates      int     `toml:"coordinates"`
+	Levels           int     `toml:"levels"`
+	Size             int     `toml:"size"`
+	Cells            int     `toml:"cells"`
+	UniformShare     float64 `toml:"uniform_share"`
+	Iterations       int     `toml:"iterations"`
+	StartCells       int     `toml:"start_cells"`
+	FirstStep        float64 `toml:"first_step"`
+	StuckBelow       float64 `toml:"stuck_below"`
+	MaxDoublings     int     `toml:"max_doublings"`
+	ExchangeRestarts int     `toml:"exchange_restarts"`
+	FewRestarts      int     `toml:"few_restarts"`
+	ControlTrials    int     `toml:"control_trials"`
 }
 
-const (
-	sparseMetric = "gap"
-	// The main curves and the controls are recorded at this many intervals.
-	sparseMainIntervals    = 100
-	sparseControlIntervals = 20
-)
-
-var sparseL2Loss = sparseLoss{
-	name:       "squared l2 distance",
-	functional: lattice.L2,
-	term:       func(p, q float64) float64 { return p * (p - 2*q) },
-	published:  sparsePublished{greedy: 0.0032, iht: 0.0012, afterGreedy: 0.0009},
+type sparseKLParams struct {
+	sparseParams
+	GradientFloor float64 `toml:"gradient_floor"`
 }
+
+// sparseStudy is either experiment: a loss and the parameters.
+type sparseStudy struct {
+	sparseParams
+	loss sparseLoss
+}
+
+// sparseVariant is the parameters of either experiment.
+type sparseVariant interface {
+	validate() error
+	study() sparseStudy
+}
+
+func (p sparseParams) study() sparseStudy { return sparseStudy{p, sparseL2Loss()} }
+
+func (p sparseKLParams) study() sparseStudy {
+	return sparseStudy{p.sparseParams, sparseKLLoss(p.GradientFloor)}
+}
+
+// costlyControlsCase holds the controls that are too slow to run in every trial.
+const costlyControlsCase = "controls"
 
 func sparseL2() harness.Registered {
-	return sparseExperiment("sparse-l2", "Sparse distribution nearest to a target in l2 (sparse paper, figure 2a)", sparseL2Loss)
-}
-
-var sparseKLLoss = sparseLoss{
-	name:          "KL divergence",
-	functional:    lattice.KL,
-	term:          func(p, q float64) float64 { return p * math.Log(p/q) },
-	needsPositive: true,
-	published:     sparsePublished{greedy: 1.67, iht: 0.96, afterGreedy: 0.69},
+	return sparseExperiment[sparseParams]("sparse-l2", "Sparse distribution nearest to a target in l2 (sparse paper, figure 2a)")
 }
 
 func sparseKL() harness.Registered {
-	return sparseExperiment("sparse-kl", "Sparse distribution nearest to a target in KL (sparse paper, figure 2b)", sparseKLLoss)
+	return sparseExperiment[sparseKLParams]("sparse-kl", "Sparse distribution nearest to a target in KL (sparse paper, figure 2b)")
 }
 
-func sparseExperiment(name, summary string, loss sparseLoss) harness.Registered {
-	return harness.Register(harness.Experiment[sparseParams]{
-		Name:     name,
-		Summary:  summary,
-		Validate: loss.validate,
-		Run:      loss.run,
-		Figure:   loss.figure,
-		Claims:   sparseClaims,
+func sparseExperiment[P sparseVariant](name, summary string) harness.Registered {
+	return harness.Register(harness.Experiment[P]{
+		Name:      name,
+		Summary:   summary,
+		Validate:  P.validate,
+		Cases:     func(P) []string { return []string{harness.PaperCase, costlyControlsCase} },
+		MaxTrials: func(p P) map[string]int { return map[string]int{costlyControlsCase: p.study().ControlTrials} },
+		Run:       func(ctx context.Context, t *harness.Trial, p P) error { return p.study().run(ctx, t) },
+		Figure:    func(p P) harness.Figure { return p.study().figure() },
+		Claims:    func(p P) []harness.Claim { return p.study().claims() },
+		Targets:   func(p P) []harness.Target { return p.study().targets() },
 	})
 }
 
-func (loss sparseLoss) validate(p sparseParams) error {
+func (p sparseParams) validate() error {
 	cells := math.Pow(float64(p.Levels), float64(p.Coordinates))
 	switch {
 	case p.Coordinates < 1 || p.Coordinates > 24:
@@ -81,8 +89,6 @@ func (loss sparseLoss) validate(p sparseParams) error {
 		return fmt.Errorf("cells is %d, but must be from 1 to %.0f", p.Cells, min(cells, 1<<20))
 	case !(p.UniformShare >= 0 && p.UniformShare <= 1):
 		return fmt.Errorf("uniform_share is %g, but must be from 0 to 1", p.UniformShare)
-	case loss.needsPositive && p.UniformShare == 0:
-		return errors.New("uniform_share must be positive, since the loss needs a target that is nowhere zero")
 	case p.Iterations < 1:
 		return fmt.Errorf("iterations is %d, but must be at least 1", p.Iterations)
 	case !(p.FirstStep > 0) || math.IsInf(p.FirstStep, 0):
@@ -93,85 +99,20 @@ func (loss sparseLoss) validate(p sparseParams) error {
 		return fmt.Errorf("max_doublings is %d, but must be from 0 to 100", p.MaxDoublings)
 	case p.FewRestarts < 1:
 		return fmt.Errorf("few_restarts is %d, but must be at least 1", p.FewRestarts)
+	case p.StartCells < 0:
+		return fmt.Errorf("start_cells is %d, but must be at least 0", p.StartCells)
+	case p.ExchangeRestarts < 0:
+		return fmt.Errorf("exchange_restarts is %d, but must be at least 0", p.ExchangeRestarts)
 	}
-	return nil
+	return positive("control_trials", p.ControlTrials)
 }
 
-func (loss sparseLoss) run(ctx context.Context, t *harness.Trial, p sparseParams) error {
-	target, err := newSparseTarget(ctx, loss, p, t.Rand("target"))
-	if err != nil {
-		return err
+func (p sparseKLParams) validate() error {
+	if p.UniformShare == 0 {
+		return errors.New("uniform_share must be positive, since the loss needs a target that is nowhere zero")
 	}
-	problem := target.problem
-	start, err := problem.Lattice.Random(p.Size, t.Rand("start"))
-	if err != nil {
-		return err
+	if !(p.GradientFloor > 0 && p.GradientFloor < 1) {
+		return fmt.Errorf("gradient_floor is %g, but must be above 0 and below 1", p.GradientFloor)
 	}
-	greedy, err := lattice.Greedy(ctx, problem, t.Rand("greedy"))
-	if err != nil {
-		return err
-	}
-	lowest, err := lattice.Greedy(ctx, problem, nil)
-	if err != nil {
-		return err
-	}
-	restarts, few, err := sparseRestarts(ctx, t, problem, p)
-	if err != nil {
-		return err
-	}
-	// record scores a history at even intervals.
-	record := func(method string, intervals int, history sparseHistory) {
-		intervals = min(intervals, p.Iterations)
-		for i := range intervals + 1 {
-			x := i * p.Iterations / intervals
-			t.Record(method, sparseMetric, float64(x), target.gap(history.bestAt(x)))
-		}
-	}
-	record("greedy", sparseMainIntervals, sparseConstant(greedy.Distribution))
-	record("greedy-lowest-ties", sparseControlIntervals, sparseConstant(lowest.Distribution))
-	record("greedy-restarts", sparseControlIntervals, restarts)
-	record("greedy-few-restarts", sparseControlIntervals, sparseConstant(few))
-
-	doubling := iht.Doubling{First: p.FirstStep, StuckBelow: p.StuckBelow, MaxDoublings: p.MaxDoublings}
-	fixed := iht.Doubling{First: p.FirstStep}
-	for _, m := range []struct {
-		method     string
-		start      lattice.Distribution
-		step       iht.Doubling
-		randomTies bool
-		intervals  int
-	}{
-		{"iht", start, doubling, true, sparseMainIntervals},
-		{"iht-after-greedy", greedy.Distribution, doubling, true, sparseMainIntervals},
-		{"iht-lowest-ties", start, doubling, false, sparseControlIntervals},
-		{"iht-after-greedy-lowest-ties", lowest.Distribution, doubling, false, sparseControlIntervals},
-		{"iht-fixed-step", start, fixed, true, sparseControlIntervals},
-		{"iht-after-greedy-fixed-step", greedy.Distribution, fixed, true, sparseControlIntervals},
-	} {
-		var history sparseHistory
-		settings := lattice.Settings{Step: m.step, Iterations: p.Iterations, Observe: history.observe}
-		if m.randomTies {
-			settings.Ties = t.Rand(m.method)
-		}
-		if _, err := lattice.IHT(ctx, problem, m.start, settings); err != nil {
-			return fmt.Errorf("%s: %w", m.method, err)
-		}
-		record(m.method, m.intervals, history)
-	}
-	return ctx.Err()
-}
-
-// sparseRestarts runs Greedy with fresh ties once for each of IHT's projections.
-// It also returns the best of the first few runs.
-func sparseRestarts(ctx context.Context, t *harness.Trial, problem lattice.Problem, p sparseParams) (sparseHistory, lattice.Distribution, error) {
-	ties := t.Rand("greedy-restarts")
-	history := sparseHistory{next: 1}
-	for range max(p.Iterations, p.FewRestarts) {
-		r, err := lattice.Greedy(ctx, problem, ties)
-		if err = errors.Join(err, ctx.Err()); err != nil {
-			return history, lattice.Distribution{}, err
-		}
-		history.observe(r.Distribution, r.Loss)
-	}
-	return history, history.bestAt(p.FewRestarts), nil
+	return p.sparseParams.validate()
 }

@@ -12,18 +12,31 @@ import (
 
 // sparseLoss is what sets the two sparse-distribution experiments apart.
 type sparseLoss struct {
-	name       string
+	name string
+	// figure is the number of the paper's figure.
+	figure     string
 	functional func(q lattice.Function) lattice.Functional
 	// term, summed over the cells where p > 0, is the loss up to a constant. It
 	// scores results without the solvers' own arithmetic.
-	term          func(p, q float64) float64
-	needsPositive bool
-	published     sparsePublished
+	term func(p, q float64) float64
 }
 
-// sparsePublished holds the final gaps, read off the paper's plot.
-type sparsePublished struct {
-	greedy, iht, afterGreedy float64
+func sparseL2Loss() sparseLoss {
+	return sparseLoss{
+		name:       "squared l2 distance",
+		figure:     "2a",
+		functional: lattice.L2,
+		term:       func(p, q float64) float64 { return p * (p - 2*q) },
+	}
+}
+
+func sparseKLLoss(gradientFloor float64) sparseLoss {
+	return sparseLoss{
+		name:       "KL divergence",
+		figure:     "2b",
+		functional: func(q lattice.Function) lattice.Functional { return lattice.KLWithFloor(q, gradientFloor) },
+		term:       func(p, q float64) float64 { return p * math.Log(p/q) },
+	}
 }
 
 // sparseTarget is one trial's problem and the means to score an answer to it.

@@ -12,7 +12,7 @@ import (
 // The experiment's own scoring and the library's loss must give the same gap.
 func TestSparseGapAgreesWithTheLibrary(t *testing.T) {
 	p := sparseParams{Coordinates: 6, Levels: 3, Size: 3, Cells: 40, UniformShare: 0.3}
-	for _, loss := range []sparseLoss{sparseL2Loss, sparseKLLoss} {
+	for _, loss := range []sparseLoss{sparseL2Loss(), sparseKLLoss(0)} {
 		rng := rand.New(rand.NewPCG(7, 8))
 		target, err := newSparseTarget(t.Context(), loss, p, rng)
 		if err != nil {
