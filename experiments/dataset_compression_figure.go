@@ -92,6 +92,7 @@ func addPublishedPrototypeCurves(panel harness.Panel) {
 		method := curve.Method
 		if method == ihtAfterGreedyPrototypes.name {
 			method = "iht" // The paper has one IHT curve, and does not give its start.
+			panel.Curves[i].PublishedLabel = "IHT"
 		}
 		panel.Curves[i].Published = published("3b", method)
 	}

@@ -90,6 +90,8 @@ type Curve struct {
 	// Published holds the paper's own values. Several on Lines are drawn as a
 	// pale curve behind ours; otherwise they are marked beside ours.
 	Published []Point
+	// PublishedLabel is the paper's name for them, if that is not Label.
+	PublishedLabel string
 }
 
 // Point is a value Y at X.

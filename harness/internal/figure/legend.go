@@ -44,11 +44,11 @@ func newLegend(p *panel, width vg.Length) legend {
 	for _, s := range p.series {
 		switch {
 		case s.hasPublishedCurve(p.Kind):
-			add(s.label+" (published)", func(c vg.Canvas, centre vg.Point) {
+			add(s.publishedLabel, func(c vg.Canvas, centre vg.Point) {
 				s.publishedPen().line(c, centre.Sub(pt(swatchWidth/2, 0)), centre.Add(pt(swatchWidth/2, 0)))
 			})
 		case len(s.published) > 0:
-			add(s.label+" (published)", s.drawPublished)
+			add(s.publishedLabel, s.drawPublished)
 		}
 	}
 	// Published values get a column of their own if there is room.

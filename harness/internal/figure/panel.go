@@ -26,12 +26,13 @@ type panel struct {
 }
 
 type series struct {
-	label     string
-	color     color.NRGBA
-	marker    []vg.Point
-	dashed    bool
-	points    []point
-	published []harness.Point
+	label          string
+	color          color.NRGBA
+	marker         []vg.Point
+	dashed         bool
+	points         []point
+	published      []harness.Point
+	publishedLabel string
 }
 
 // point is a mean y whose spread runs from low to high.
@@ -90,6 +91,8 @@ func (p *panel) add(curve harness.Curve, l look, data func(harness.Series) []Sta
 		marker:    markers[l.marker],
 		dashed:    curve.Dashed,
 		published: slices.Clone(curve.Published),
+
+		publishedLabel: cmp.Or(curve.PublishedLabel, labelOf(curve)) + " (published)",
 	}
 	if p.FromX > 0 {
 		stats = slices.DeleteFunc(stats, func(st Stat) bool { return st.X < p.FromX })
