@@ -16,7 +16,7 @@ func sensingFigure(p sensingParams) harness.Figure {
 			"are on Texas hospital charges and ours on other data, so compare the order of the methods and not their heights: " +
 			"on the RAND spending our Lasso and Random lie above the published curves, and our IHT below. " +
 			"The paper gives no penalty for Lasso; this one is untuned.",
-		Data: p.name(),
+		Data: p.name() + ", a stand-in for the paper's hospital charges",
 		Panels: []harness.Panel{{
 			Title: "Test error by size", XLabel: "bins kept, k", YLabel: "test error", Range: harness.NonNegative,
 			Curves: []harness.Curve{

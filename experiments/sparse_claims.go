@@ -51,7 +51,7 @@ func (s sparseStudy) claims() []harness.Claim {
 
 func (s sparseStudy) targets() []harness.Target {
 	return []harness.Target{{
-		Paper: bySparsePaper, Number: s.loss.figure, Data: "generated",
+		Paper: bySparsePaper, Number: s.loss.figure, Data: "generated, fitted",
 		Claims: []string{"iht-beats-greedy", "iht-improves-greedy", "iht-steadies-greedy"},
 		Ours:   "exchange-beats-iht",
 	}}

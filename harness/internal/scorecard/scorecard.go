@@ -3,8 +3,12 @@
 package scorecard
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
 
 	"github.com/pith/pith/harness"
 	"github.com/pith/pith/harness/internal/check"
@@ -93,7 +97,7 @@ func (r *Row) decide(claims []harness.Claim, stored *result.Stored) {
 	}
 }
 
-// Card is the scorecard: one row for each target, in the order of the experiments.
+// Card is the scorecard: one row for each figure, by paper and number, and then the theorems.
 type Card []Row
 
 // New merges the rows that share a target. The one that leads has been judged
@@ -116,7 +120,16 @@ func New(rows []Row) Card {
 			card[at].Others = append(card[at].Others, row)
 		}
 	}
-	return card
+	papers := make([]string, len(card))
+	for i, row := range card {
+		papers[i] = row.Paper
+	}
+	byNumber := collate.New(language.English, collate.Numeric) // 2 comes before 10
+	figures := card.Figures()
+	slices.SortStableFunc(figures, func(a, b Row) int {
+		return cmp.Or(slices.Index(papers, a.Paper)-slices.Index(papers, b.Paper), byNumber.CompareString(a.Number, b.Number))
+	})
+	return append(figures, card.Theorems()...)
 }
 
 func (r Row) rank() int {
