@@ -79,7 +79,7 @@ type parser struct {
 // guessKinds starts each column as the kind that its first rows suggest.
 func (t *Table) guessKinds(parsers []*parser) error {
 	lead := make([]int, len(parsers))
-	err := new(cursor).visit(t, 0, min(t.blockEnd(0), 100), func(_ int, cells [][]byte) {
+	err := new(cursor).visit(t.textFile, 0, min(t.blockEnd(0), 100), func(_ int, cells [][]byte) {
 		for i, p := range parsers {
 			if cell := at(cells, p.place); isNumber(cell) {
 				lead[i]++
@@ -149,7 +149,7 @@ func (t *Table) sweep(ctx context.Context, parsers []*parser) error {
 			var c cursor
 			err := ctx.Err()
 			for block := int(next.Add(1)); block < len(bounds) && err == nil; block = int(next.Add(1)) {
-				if err = c.visit(t, bounds[block-1], bounds[block], each); err == nil {
+				if err = c.visit(t.textFile, bounds[block-1], bounds[block], each); err == nil {
 					err = ctx.Err()
 				}
 			}

@@ -67,7 +67,7 @@ func (c *cursor) scan(text *store, start position, separator byte, each func(sta
 }
 
 // visit calls each for the rows from first up to, but without, last.
-func (c *cursor) visit(t *Table, first, last int, each func(row int, cells [][]byte)) error {
+func (c *cursor) visit(t *textFile, first, last int, each func(row int, cells [][]byte)) error {
 	from, to := t.starts[first], t.end
 	if last < t.Len() {
 		to = t.starts[last]

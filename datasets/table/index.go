@@ -25,7 +25,7 @@ type evidence struct {
 }
 
 // index records where the rows begin, checks their widths and names the columns.
-func (t *Table) index(ctx context.Context, l *layout, o Options) error {
+func (t *textFile) index(ctx context.Context, l *layout, o Options) error {
 	seen := make([]evidence, l.width)
 	others := 0
 	err := new(cursor).scan(t.text, l.body, t.separator, func(start position, end int64, cells [][]byte) error {
@@ -84,7 +84,7 @@ func (t *Table) index(ctx context.Context, l *layout, o Options) error {
 	return t.err()
 }
 
-func (t *Table) ragged(line, cells int, l *layout) error {
+func (t *textFile) ragged(line, cells int, l *layout) error {
 	if l.from == fromSheet {
 		return fmt.Errorf("line %d of the sheet has a value in column %d, to the right of the table", line, cells)
 	}
@@ -109,7 +109,7 @@ func (l *layout) isUnits(cells [][]byte, missing marks) bool {
 }
 
 // name makes the fields, leaving out columns that have neither a name nor a value.
-func (t *Table) name(l *layout, seen []evidence, names []string) error {
+func (t *textFile) name(l *layout, seen []evidence, names []string) error {
 	for place := range l.width {
 		name := tidy(string(at(l.header, place)))
 		inner := l.header == nil && l.from == typedByHand && (place < l.least || place < len(names))
@@ -152,7 +152,7 @@ func (t *Table) name(l *layout, seen []evidence, names []string) error {
 
 // chooseStyles gives a column the decimal mark that its own numbers show, or
 // else the one on which the other columns agree.
-func (t *Table) chooseStyles(seen []evidence, asked byte, from origin) {
+func (t *textFile) chooseStyles(seen []evidence, asked byte, from origin) {
 	shows := func(mark byte) bool {
 		return slices.ContainsFunc(seen, func(e evidence) bool { return e.decimal == mark })
 	}
@@ -186,7 +186,7 @@ func (t *Table) chooseStyles(seen []evidence, asked byte, from origin) {
 
 // endsInTotals reports whether the last row starts with a word such as Total,
 // which the first rows do not use, and goes on with nothing but numbers.
-func (t *Table) endsInTotals() bool {
+func (t *textFile) endsInTotals() bool {
 	last := t.Row(t.Len() - 1)
 	col := slices.IndexFunc(last, func(cell string) bool { return cell != "" })
 	if t.Len() < 3 || col < 0 || !totalLabel.MatchString(last[col]) {

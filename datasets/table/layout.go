@@ -23,7 +23,7 @@ type layout struct {
 var errEmpty = errors.New("there are no rows: the file is empty")
 
 // survey finds the separator, the titles and the header.
-func (t *Table) survey(o Options, from origin) (*layout, error) {
+func (t *textFile) survey(o Options, from origin) (*layout, error) {
 	start, hinted, err := t.begin(o.Skip)
 	if err != nil {
 		return nil, err

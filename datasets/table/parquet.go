@@ -13,7 +13,7 @@ import (
 )
 
 // copyParquet writes the flat columns of a Parquet file as CSV, losing no digit.
-func (t *Table) copyParquet(ctx context.Context, w io.Writer) error {
+func (t *textFile) copyParquet(ctx context.Context, w io.Writer) error {
 	file, err := parquet.OpenFile(t.text, t.text.size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return fmt.Errorf("the Parquet file is damaged or cut short: %w", err)

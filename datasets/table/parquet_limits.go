@@ -22,7 +22,7 @@ import (
 var errPage = errors.New("a page is not of the size that it claims")
 
 // checkPages refuses by the sizes that the footer and the pages claim, before any is decoded.
-func (t *Table) checkPages(ctx context.Context, metadata *format.FileMetaData) error {
+func (t *textFile) checkPages(ctx context.Context, metadata *format.FileMetaData) error {
 	if len(metadata.Schema) > maxColumns+1 {
 		return errColumns
 	}

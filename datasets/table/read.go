@@ -13,34 +13,13 @@ import (
 	"github.com/pith/pith/internal/textenc"
 )
 
-// origin says how much is known about delimited text. Sheets and Parquet files
-// are rewritten as CSV, so that all formats share one set of rules.
-type origin int
-
-const (
-	typedByHand origin = iota
-	fromSheet          // rows may be short, and numbers have a decimal point
-	fromParquet        // a header, and then nothing but rows
-)
-
-// foreign lists the formats that are mistaken for tables, by their first bytes.
-var foreign = [][2]string{
-	{"\xd0\xcf\x11\xe0", "an old .xls workbook, or one with a password"},
-	{"\x93NUMPY", "a NumPy array"}, {"%PDF-", "a PDF document"}, {"ARROW1", "an Arrow or Feather file"},
-	{"BZh91AY", "compressed with bzip2"}, {"\xfd7zXZ", "compressed with xz"}, {"\x28\xb5\x2f\xfd", "compressed with zstd"},
-	{gzipMagic, "gzipped twice"}, {"SQLite format", "an SQLite database"}, {"RDX", "R data"}, {"X\n\x00\x00", "R data"},
-	{"<stata_dta>", "a Stata file"}, {"$FL2", "an SPSS file"}, {"PARE\x15", "encrypted Parquet"},
-	{"<!DOCTYPE", "a web page"}, {"<!doctype", "a web page"}, {"<html", "a web page"}, {"<?xml", "XML"},
-	{`{"`, "JSON"}, {`[{"`, "JSON"}, {"version https://git-lfs", "a Git LFS pointer"},
-}
-
 // Read opens the table at path, or in o.Stdin if the path is "-". It finds the
 // rows and checks their shape, but parses no column.
 func Read(ctx context.Context, path string, o Options) (*Table, error) {
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
-	t := &Table{source: path, missing: newMarks(o.Missing), memory: memoryLimit(o.MaxMemory), text: new(store)}
+	t := &textFile{source: path, missing: newMarks(o.Missing), memory: memoryLimit(o.MaxMemory), text: new(store)}
 	var err error
 	if path == "-" {
 		t.source = "standard input"
@@ -55,7 +34,7 @@ func Read(ctx context.Context, path string, o Options) (*Table, error) {
 		_ = t.text.close() // it was only read
 		return nil, fmt.Errorf("%s: %w", t.source, err)
 	}
-	return t, nil
+	return &Table{t}, nil
 }
 
 // Check reports options that no file could satisfy.
@@ -67,6 +46,10 @@ func (o Options) Check() error {
 		return fmt.Errorf("--decimal is %q, but must be a point or a comma", o.Decimal)
 	case o.Skip < 0:
 		return fmt.Errorf("--skip is %d, but must not be negative", o.Skip)
+	case o.HeaderRows < 0:
+		return fmt.Errorf("[HeaderRows] is %d, but must not be negative", o.HeaderRows)
+	case o.HeaderRows > 0 && o.Header == NoHeader:
+		return errors.New("[HeaderRows] contradicts [Header] no")
 	case o.MaxMemory < 0:
 		return errors.New("--max-memory must not be negative")
 	}
@@ -92,7 +75,7 @@ func (o Options) stdin() io.Reader {
 	return o.Stdin
 }
 
-func (t *Table) open(ctx context.Context, path string) error {
+func (t *textFile) open(ctx context.Context, path string) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
@@ -117,7 +100,7 @@ func (t *Table) open(ctx context.Context, path string) error {
 const gzipMagic = "\x1f\x8b"
 
 // receive takes in a stream. It unpacks gzip as it comes, so that an endless one soon meets the limit.
-func (t *Table) receive(ctx context.Context, r io.Reader) (err error) {
+func (t *textFile) receive(ctx context.Context, r io.Reader) (err error) {
 	buffered := bufio.NewReaderSize(r, chunkSize)
 	if head, _ := buffered.Peek(len(gzipMagic)); string(head) != gzipMagic {
 		return t.replace(slurp(ctx, buffered, t.memory, 0))
@@ -134,7 +117,7 @@ func (t *Table) receive(ctx context.Context, r io.Reader) (err error) {
 }
 
 // replace swaps the bytes for a converted form of them.
-func (t *Table) replace(next *store, err error) error {
+func (t *textFile) replace(next *store, err error) error {
 	if err != nil {
 		return err
 	}
@@ -143,13 +126,18 @@ func (t *Table) replace(next *store, err error) error {
 	return previous.close()
 }
 
-func (t *Table) load(ctx context.Context, o Options) error {
+func (t *textFile) load(ctx context.Context, o Options) error {
 	if t.text.file != nil && t.text.head(len(gzipMagic)) == gzipMagic {
 		if err := t.receive(ctx, t.text.reader()); err != nil {
 			return err
 		}
 	}
-	from, err := t.convert(ctx, o)
+	from, err := fromParquet, error(nil)
+	if isParquet(t.text) && o.Sheet == "" {
+		err = t.replace(gather(t.memory, t.text.held(), func(w io.Writer) error { return t.copyParquet(ctx, w) }))
+	} else {
+		from, err = t.convert(ctx, o)
+	}
 	if err != nil {
 		return err
 	}
@@ -158,57 +146,4 @@ func (t *Table) load(ctx context.Context, o Options) error {
 		return err
 	}
 	return t.index(ctx, shape, o)
-}
-
-// convert leaves delimited UTF-8 in t.text.
-func (t *Table) convert(ctx context.Context, o Options) (origin, error) {
-	rewrite := func(write func(io.Writer) error) error {
-		return t.replace(gather(t.memory, t.text.held(), func(w io.Writer) (err error) {
-			defer func() { // the libraries trust their input more than they should
-				if cause := recover(); cause != nil {
-					err = fmt.Errorf("the file is damaged: %v", cause)
-				}
-			}()
-			return write(w)
-		}))
-	}
-	head := t.text.head(32)
-	switch {
-	case strings.HasPrefix(head, "PK\x03\x04"):
-		return fromSheet, rewrite(func(w io.Writer) error { return t.copySheet(ctx, w, o.Sheet) })
-	case o.Sheet != "":
-		return 0, errors.New("--sheet is for xlsx workbooks, and this is not one")
-	case len(head) > 4 && head[:4] == "PAR1" && head[4] < '\x1f' && head[4] != '\t' && head[4] != '\n' && head[4] != '\r':
-		if o.Skip > 0 || o.Header == NoHeader {
-			return 0, errors.New("--skip and --header no do not apply to Parquet")
-		}
-		return fromParquet, rewrite(func(w io.Writer) error { return t.copyParquet(ctx, w) })
-	}
-	for _, format := range foreign {
-		if strings.HasPrefix(head, format[0]) {
-			return 0, fmt.Errorf("this is %s; save the table as CSV, Parquet or xlsx", format[1])
-		}
-	}
-	return typedByHand, t.decode(ctx, o.Encoding)
-}
-
-func (t *Table) decode(ctx context.Context, asked string) error {
-	name, err := textenc.Canonical(asked)
-	if asked == "" || name == textenc.UTF8 {
-		if name, err = textenc.Detect(t.text.reader()); err != nil {
-			return fmt.Errorf("%w; save the table as CSV, Parquet or xlsx, or give --encoding", err)
-		}
-		if asked != "" && name != textenc.UTF8 {
-			return fmt.Errorf("--encoding is %s, but the text is not valid UTF-8; it looks like %s", asked, name)
-		}
-	}
-	if err != nil || name == textenc.UTF8 {
-		return err
-	}
-	t.remark("%s", name)
-	decoded, err := textenc.NewReader(t.text.reader(), name)
-	if err != nil {
-		return err
-	}
-	return t.replace(slurp(ctx, decoded, t.memory, t.text.held()))
 }

@@ -27,7 +27,7 @@ func isComment(cells [][]byte) bool {
 }
 
 // begin passes over a byte-order mark, skip lines, and Excel's sep= line, whose separator it returns.
-func (t *Table) begin(skip int) (start position, separator byte, err error) {
+func (t *textFile) begin(skip int) (start position, separator byte, err error) {
 	start.line = 1
 	if t.text.head(len(textenc.Mark)) == textenc.Mark {
 		start.offset = int64(len(textenc.Mark))
@@ -55,7 +55,7 @@ func (t *Table) begin(skip int) (start position, separator byte, err error) {
 }
 
 // sample returns the first records that are not blank, and what stopped it early.
-func (t *Table) sample(start position, separator byte) (records []record, err error) {
+func (t *textFile) sample(start position, separator byte) (records []record, err error) {
 	total, size := 0, int64(0)
 	err = new(cursor).scan(t.text, start, separator, func(at position, end int64, cells [][]byte) error {
 		if reach(cells) == 0 {
@@ -92,7 +92,7 @@ func usualWidth(records []record) (width, votes int) {
 
 // chooseSeparator returns the separator that gives the most records one width.
 // Ties go to the one that is least likely inside a cell.
-func (t *Table) chooseSeparator(start position) byte {
+func (t *textFile) chooseSeparator(start position) byte {
 	best, most := byte(0), 0
 	for _, separator := range []byte("\t;|,") {
 		records, _ := t.sample(start, separator) // the chosen one's fault is met again later

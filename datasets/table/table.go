@@ -17,7 +17,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -37,16 +36,17 @@ const (
 
 // Options settle what would otherwise be detected. The zero value detects everything.
 type Options struct {
-	Separator byte      // between cells; ' ' stands for any run of blanks
-	Decimal   byte      // '.' or ','
-	Encoding  string    // such as "utf-8", "utf-16le" or "windows-1250"
-	Header    Header    // whether the first record holds names
-	Names     []string  // names for all the columns, in place of the header's
-	Skip      int       // lines, or rows of a sheet, to pass over first
-	Sheet     string    // a sheet's name, or its number from 1
-	Missing   []string  // if not nil, replaces the usual marks; an empty cell is always missing
-	MaxMemory int64     // bytes for the text and the parsed columns; 0 means 1 GiB
-	Stdin     io.Reader // read when the path is "-"
+	Separator  byte      // between cells; ' ' stands for any run of blanks
+	Decimal    byte      // '.' or ','
+	Encoding   string    // such as "utf-8", "utf-16le" or "windows-1250"
+	Header     Header    // whether the first record holds names
+	HeaderRows int       // rows of header, of which the first gives the names; 0 leaves it to Header
+	Names      []string  // names for all the columns, in place of the header's
+	Skip       int       // lines, or rows of a sheet, to pass over first
+	Sheet      string    // a sheet's name, or its number from 1
+	Missing    []string  // if not nil, replaces the usual marks; an empty cell is always missing
+	MaxMemory  int64     // bytes for the text and the parsed columns; 0 means 1 GiB
+	Stdin      io.Reader // read when the path is "-"
 }
 
 // Kind says how to parse a column.
@@ -84,21 +84,7 @@ type field struct {
 
 // Table gives the cells of a file. Its methods may be called concurrently.
 // A large plain file stays on disk, so it must not change before Close.
-type Table struct {
-	source    string
-	text      *store
-	separator byte
-	starts    []int64 // where each row begins in text
-	end       int64   // where the last one ends
-	fields    []field
-	missing   marks
-	memory    int64    // the limit
-	remarks   []string // for Describe
-	failure   atomic.Pointer[error]
-}
-
-// Len returns the number of rows.
-func (t *Table) Len() int { return len(t.starts) }
+type Table struct{ *textFile }
 
 // Names returns the names of the columns, which differ from each other.
 // A column without a name is called by its number from 1, or "index" if it is one.
@@ -148,25 +134,6 @@ func (t *Table) Index(name string) (int, error) {
 // IsIndex reports whether the column is the unnamed index that R and pandas write.
 func (t *Table) IsIndex(col int) bool { return t.fields[col].index }
 
-// Row returns the cells of a row as they were typed, without their quotes and
-// the blanks around them. If the file can no longer be read the cells are
-// empty, and both Close and a [Write] with this Source fail.
-func (t *Table) Row(row int) []string {
-	texts := make([]string, len(t.fields))
-	err := new(cursor).visit(t, row, row+1, func(_ int, cells [][]byte) {
-		for col, f := range t.fields {
-			texts[col] = string(at(cells, f.place))
-		}
-	})
-	if err != nil {
-		t.failure.Store(&err)
-	}
-	return texts
-}
-
-// Text returns one cell of [Table.Row].
-func (t *Table) Text(row, col int) string { return t.Row(row)[col] }
-
 // Column parses one column.
 func (t *Table) Column(col int, kind Kind) (Column, error) {
 	columns, err := t.Columns(context.Background(), []Request{{col, kind}})
@@ -184,17 +151,6 @@ func (t *Table) Describe() string {
 
 // Close releases the file. It also reports any earlier failure of Row or Text.
 func (t *Table) Close() error { return errors.Join(t.err(), t.text.close()) }
-
-func (t *Table) err() error {
-	if failure := t.failure.Load(); failure != nil {
-		return *failure
-	}
-	return nil
-}
-
-func (t *Table) remark(format string, args ...any) {
-	t.remarks = append(t.remarks, fmt.Sprintf(format, args...))
-}
 
 // tidy removes differences that a reader cannot see.
 func tidy(text string) string { return norm.NFC.String(strings.Join(strings.Fields(text), " ")) }

@@ -23,7 +23,7 @@ var (
 )
 
 // copySheet writes a sheet as CSV, a line for each of its rows.
-func (t *Table) copySheet(ctx context.Context, w io.Writer, wanted string) (err error) {
+func (t *textFile) copySheet(ctx context.Context, w io.Writer, wanted string) (err error) {
 	if err := t.checkArchive(); err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (t *Table) copySheet(ctx context.Context, w io.Writer, wanted string) (err 
 }
 
 // checkArchive refuses by the sizes that the parts claim, to which archive/zip holds them.
-func (t *Table) checkArchive() error {
+func (t *textFile) checkArchive() error {
 	archive, err := zip.NewReader(t.text, t.text.size)
 	if err != nil {
 		return fmt.Errorf("the workbook is damaged or cut short: %w", err)
