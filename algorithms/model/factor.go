@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/internal/fault"
 )
 
 // resolution is the least share of a diagonal entry that a pivot must keep to be
@@ -49,7 +51,7 @@ func factorise(a *mat.SymDense) (factor, error) {
 			return factor{damped, upper.RawTriangular(), damping}, nil
 		}
 	}
-	return factor{}, errors.New("the curvature of the log-posterior overflows; rescale the data")
+	return factor{}, fault.Failure(errors.New("the curvature of the log-posterior overflows; rescale the data"))
 }
 
 func vector(v []float64) blas64.Vector { return blas64.Vector{N: len(v), Inc: 1, Data: v} }

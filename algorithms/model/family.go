@@ -1,88 +1,81 @@
 package model
 
 import (
-	"math"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/internal/suggest"
 )
 
-// family is the distribution of a response y given its linear predictor η.
-type family interface {
-	// sign is the factor by which logLikelihoods wants η multiplied.
-	sign(y float64) float64
-	// logLikelihoods replaces each signed η by the log-likelihood of y. It may
-	// overwrite scratch, which is as long.
-	logLikelihoods(eta, scratch []float64, y float64)
-	// expand replaces each row's η by its log-likelihood, and sets the first
-	// derivative in η and minus the second.
-	expand(eta, slope, bend, y []float64)
+// Response is the kind of value that a family explains.
+type Response int
+
+// The kinds of response.
+const (
+	// NoResponse is for a model of the columns themselves.
+	NoResponse Response = iota
+	Continuous
+	// Binary is 0 or 1.
+	Binary
+	// Count is 0, 1, 2 …
+	Count
+)
+
+// Family is a kind of built-in model. Each is defined in a file of its own.
+type Family struct {
+	Name     string
+	Response Response
+	// noisy says that it has a noise scale.
+	noisy bool
+	build func(Data, Options) (Model, error)
 }
 
-// normal is the precision of the noise.
-type normal float64
-
-func (normal) sign(float64) float64 { return 1 }
-
-func (f normal) logLikelihoods(eta, _ []float64, y float64) {
-	factor := -float64(f) / 2
-	for s, e := range eta {
-		eta[s] = factor * (y - e) * (y - e)
-	}
+// Families returns every built-in family.
+func Families() []Family {
+	return []Family{gaussianFamily, linearFamily, logisticFamily, poissonFamily}
 }
 
-func (f normal) expand(eta, slope, bend, y []float64) {
-	for i, e := range eta {
-		slope[i], bend[i] = float64(f)*(y[i]-e), float64(f)
-		eta[i] = -slope[i] * (y[i] - e) / 2
+// FamilyNames returns the names that [LookupFamily] knows.
+func FamilyNames() (names []string) {
+	for _, f := range Families() {
+		names = append(names, f.Name)
 	}
+	return names
 }
 
-// bernoulli takes the log-likelihood as log σ(±η). The usual yη − log(1 + e^η)
-// would cancel to nothing for a success that is predicted well.
-type bernoulli struct{}
-
-func (bernoulli) sign(y float64) float64 { return 2*y - 1 }
-
-func (bernoulli) logLikelihoods(eta, _ []float64, _ float64) { kernel.LogSigmoid(eta) }
-
-func (f bernoulli) expand(eta, slope, bend, y []float64) {
-	for i := range eta {
-		eta[i] *= f.sign(y[i])
+// LookupFamily returns the family of the given name.
+func LookupFamily(name string) (Family, error) {
+	names := FamilyNames()
+	if at := slices.Index(names, name); at >= 0 {
+		return Families()[at], nil
 	}
-	copy(slope, eta)
-	kernel.LogSigmoid(eta)
-	// With t = ±η, log σ(−t) = log σ(t) − t, and the bend is σ(t)σ(−t).
-	for i, logHit := range eta {
-		slope[i] = logHit - slope[i]
-		bend[i] = logHit + slope[i]
-	}
-	kernel.Exp(slope)
-	kernel.Exp(bend)
-	for i := range slope {
-		slope[i] *= f.sign(y[i])
-	}
+	return Family{}, fmt.Errorf("%q is not one of %s%s", name, strings.Join(names, ", "), suggest.Hint(name, names))
 }
 
-// poisson measures the log-likelihood from its peak at η = log y, so that a sum
-// over large counts stays small enough for a line search to compare.
-type poisson struct{}
-
-func (poisson) sign(float64) float64 { return 1 }
-
-func (poisson) logLikelihoods(eta, mean []float64, y float64) {
-	copy(mean, eta)
-	kernel.Exp(mean)
-	peak := math.Log(max(y, 1))
-	for s, m := range mean[:len(eta)] {
-		eta[s] = y*(eta[s]-peak) + (y - m)
+// New returns the family's model of data that need not be in memory. It does
+// not read them to check them: they must be finite, and the response of its kind.
+func (f Family) New(d Data, o Options) (Model, error) {
+	if f.build == nil || d.X == nil {
+		return nil, errors.New("a model needs one of the built-in families, and a matrix")
 	}
-}
-
-func (poisson) expand(eta, slope, mean, y []float64) {
-	copy(mean, eta)
-	kernel.Exp(mean)
-	for i, count := range y {
-		slope[i] = count - mean[i]
-		eta[i] = count*(eta[i]-math.Log(max(count, 1))) + slope[i]
+	rows, columns := d.X.Dims()
+	switch {
+	case rows < 1 || columns < 1:
+		return nil, errEmpty
+	case f.Response == NoResponse && (d.Y != nil || d.Offset != nil || o.Offset != nil):
+		return nil, errors.New("only a regression takes an offset or a response")
+	case f.Response != NoResponse && d.Y == nil:
+		return nil, fmt.Errorf("a %s model needs a response", f.Name)
+	case !f.noisy && (o.NoiseScale != 0 || o.NoiseWeights != nil):
+		return nil, errors.New("only the linear and Gaussian models have a noise scale")
 	}
+	if err := o.check(rows); err != nil {
+		return nil, err
+	}
+	if o.Offset != nil {
+		d.Offset = inMemory(o.Offset)
+	}
+	return f.build(d, o)
 }

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/fault"
 )
 
 const (
@@ -65,10 +66,10 @@ func Fit(ctx context.Context, m Model, weights sparse.Weights) (*Laplace, error)
 		case negligible:
 			return newLaplace(at.theta, root)
 		default:
-			return nil, errors.New("the log-posterior does not rise along its gradient")
+			return nil, fault.Failure(errors.New("the log-posterior does not rise along its gradient"))
 		}
 	}
-	return nil, fmt.Errorf("no mode of the posterior was found in %d Newton steps", maxNewtonSteps)
+	return nil, fault.Failure(fmt.Errorf("no mode of the posterior was found in %d Newton steps", maxNewtonSteps))
 }
 
 // withoutZeros drops rows that do not count, whose log-likelihood may overflow.

@@ -13,11 +13,13 @@ import (
 	"github.com/pith/pith/algorithms/sparse"
 )
 
+var gaussianFamily = Family{Name: "gaussian", Response: NoResponse, noisy: true, build: newGaussian}
+
 // Gaussian is the [Model] in which each row is a mean θ plus normal noise that
 // is independent between columns. It keeps the data that it is given, which must
 // not change afterwards.
 type Gaussian struct {
-	x     kernel.Matrix[float64]
+	data  Data
 	noise []float64
 	prior normalPrior
 }
@@ -25,14 +27,12 @@ type Gaussian struct {
 // GaussianMean returns the model x[i][j] ~ Normal(θ[j], σ[j]). Each σ[j] is
 // [Options.NoiseScale], or if that is zero the standard deviation of its column.
 func GaussianMean(x *mat.Dense, o Options) (*Gaussian, error) {
-	if err := o.check(x); err != nil {
-		return nil, err
-	}
-	if o.Offset != nil {
-		return nil, errors.New("only a regression takes an offset")
-	}
-	n, p := x.Dims()
-	g := &Gaussian{kernel.View(x), slices.Repeat([]float64{o.NoiseScale}, p), o.prior()}
+	return fromDense[*Gaussian](gaussianFamily, x, nil, o)
+}
+
+func newGaussian(d Data, o Options) (Model, error) {
+	n, p := d.X.Dims()
+	g := &Gaussian{d, slices.Repeat([]float64{o.NoiseScale}, p), o.prior()}
 	if o.NoiseScale != 0 {
 		return g, nil
 	}
@@ -40,7 +40,9 @@ func GaussianMean(x *mat.Dense, o Options) (*Gaussian, error) {
 	if len(w.Points) < 2 {
 		return nil, errors.New("estimating the noise takes at least two rows; give a noise scale")
 	}
-	mean, total, count := slices.Clone(g.x.Row(w.Points[0])), floats.Sum(w.Values), float64(len(w.Points))
+	var start batch
+	start.read(d, w.Points[:1])
+	mean, total, count := start.x.Row(0), floats.Sum(w.Values), float64(len(w.Points))
 	first, _ := g.moments(mean, w)
 	floats.AddScaled(mean, 1/total, first)
 	_, second := g.moments(mean, w)
@@ -57,13 +59,18 @@ func GaussianMean(x *mat.Dense, o Options) (*Gaussian, error) {
 
 // moments returns the weighted sums of x − θ and of its square, by column.
 func (g *Gaussian) moments(theta []float64, w sparse.Weights) (first, second []float64) {
-	p := g.x.Cols
-	total := reduce(len(w.Points), 1024, 2*p, func(sum []float64, low, high int) {
-		for i := low; i < high; i++ {
-			for j, value := range g.x.Row(w.Points[i]) {
-				gap := value - theta[j]
-				sum[j] += w.Values[i] * gap
-				sum[p+j] += w.Values[i] * gap * gap
+	const chunk = 1024
+	p := len(theta)
+	total := kernel.Reduce(len(w.Points), chunk, 2*p, func(sum []float64, low, high int) {
+		var b batch
+		for ; low < high; low += chunk {
+			b.read(g.data, w.Points[low:min(low+chunk, high)])
+			for i := range b.x.Rows {
+				for j, value := range b.x.Row(i) {
+					gap := value - theta[j]
+					sum[j] += w.Values[low+i] * gap
+					sum[p+j] += w.Values[low+i] * gap * gap
+				}
 			}
 		}
 	})
@@ -74,21 +81,26 @@ func (g *Gaussian) moments(theta []float64, w sparse.Weights) (first, second []f
 func (g *Gaussian) NoiseScales() []float64 { return slices.Clone(g.noise) }
 
 // Dims implements [Model].
-func (g *Gaussian) Dims() (rows, parameters int) { return g.x.Rows, g.x.Cols }
+func (g *Gaussian) Dims() (rows, parameters int) { return g.data.X.Dims() }
 
 // LogLikelihoods implements [Model].
 func (g *Gaussian) LogLikelihoods(dst *mat.Dense, rows []int, draws *mat.Dense) {
 	// With u and v a row and a draw in units of σ, the log-likelihood is u·v − ½‖v‖²
 	// − ½‖u‖². Both are measured from the first draw, so that little cancels.
-	theta, p := kernel.View(draws), g.x.Cols
+	if len(rows) == 0 {
+		return
+	}
+	var b batch
+	b.read(g.data, rows)
+	theta, p := kernel.View(draws), b.x.Cols
 	standardise := func(dst, point []float64) (halfSquare float64) {
 		floats.Div(floats.SubTo(dst, point, theta.Row(0)), g.noise)
 		return kernel.Dot(dst, dst) / 2
 	}
 	u, v := kernel.NewMatrix[float64](len(rows), p+2), kernel.NewMatrix[float64](theta.Rows, p+2)
-	for i, row := range rows {
+	for i := range rows {
 		to := u.Row(i)
-		to[p], to[p+1] = 1, -standardise(to[:p], g.x.Row(row))
+		to[p], to[p+1] = 1, -standardise(to[:p], b.x.Row(i))
 	}
 	for s := range theta.Rows {
 		to := v.Row(s)

@@ -11,6 +11,8 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/internal/fault"
 )
 
 // Laplace is the normal distribution with a posterior's mode and its curvature
@@ -22,7 +24,7 @@ type Laplace struct {
 
 func newLaplace(mode []float64, precision factor) (*Laplace, error) {
 	if precision.damping > roundingDamping {
-		return nil, errors.New("the log-posterior is flat at a point that is not its peak")
+		return nil, fault.Failure(errors.New("the log-posterior is flat at a point that is not its peak"))
 	}
 	return &Laplace{mode, precision}, nil
 }

@@ -11,8 +11,6 @@ package model
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/mat"
@@ -50,17 +48,8 @@ type Options struct {
 	NoiseWeights []float64
 }
 
-// check refuses data or options that no built-in model can use.
-func (o Options) check(x *mat.Dense) error {
-	if x == nil || x.IsEmpty() {
-		return errors.New("a model needs at least one row and one column")
-	}
-	n, _ := x.Dims()
-	for i := range n {
-		if j := firstNonFinite(x.RawRowView(i)); j >= 0 {
-			return fmt.Errorf("row %d, column %d is %g", i+1, j+1, x.At(i, j))
-		}
-	}
+// check refuses options that no built-in model of n rows can use.
+func (o Options) check(n int) error {
 	err := cmp.Or(checkScale("prior", o.PriorScale), checkScale("noise", o.NoiseScale))
 	if err == nil && o.Offset != nil {
 		err = checkColumn("offset", o.Offset, n)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/fault"
 )
 
 // chunkRows is how many rows a model is asked for at a time.
@@ -57,7 +58,7 @@ func Sums(ctx context.Context, m Model, weights sparse.Weights, groups []int, dr
 	weights = withoutZeros(weights)
 	c, rows := newCentring(draws), weights.Points
 	faults := make([]error, (len(rows)+chunkRows-1)/chunkRows)
-	total := reduce(len(rows), chunkRows, count*len(c), func(sums []float64, low, high int) {
+	total := kernel.Reduce(len(rows), chunkRows, count*len(c), func(sums []float64, low, high int) {
 		buffer := make([]float64, chunkRows*len(c))
 		for ; low < high && ctx.Err() == nil; low += chunkRows {
 			some := rows[low:min(low+chunkRows, high)]
@@ -80,7 +81,7 @@ func Sums(ctx context.Context, m Model, weights sparse.Weights, groups []int, dr
 		return nil, err
 	}
 	if firstNonFinite(total) >= 0 {
-		return nil, errors.New("the weighted sum of the log-likelihoods overflows")
+		return nil, fault.Failure(errors.New("the weighted sum of the log-likelihoods overflows"))
 	}
 	return mat.NewDense(count, len(c), total), nil
 }
@@ -111,7 +112,7 @@ func newCentring(draws *mat.Dense) centring {
 func (c centring) centre(logLikelihoods []float64, row int) error {
 	mean := kernel.Dot(logLikelihoods, c) / float64(len(c))
 	if !finite(mean) {
-		return fmt.Errorf("the log-likelihood of row %d is not finite at every draw", row+1)
+		return fault.Failure(fmt.Errorf("the log-likelihood of row %d is not finite at every draw", row+1))
 	}
 	kernel.Axpy(logLikelihoods, -mean, c)
 	return nil

@@ -1,0 +1,106 @@
+// Package design codes the columns of a table as a design matrix: numbers are
+// standardised, and categories become dummies.
+//
+// Columns are read a batch of rows at a time, so a table need not fit in memory.
+// A [Design] is a plain value: one that is learnt from a table can be stored,
+// and applied to another.
+package design
+
+import (
+	"iter"
+	"math"
+)
+
+// batchRows is how many rows are read at a time; a column of them stays in the cache.
+const batchRows = 4096
+
+// Column is a column without missing values.
+type Column struct {
+	Name string
+	// Levels is nil for numbers. The values of a category are positions in it.
+	Levels []string
+	Len    int
+	// Read sets dst[i] to the value in row rows[i]. It may be called from several
+	// goroutines at once.
+	Read func(dst []float64, rows []int)
+}
+
+// InMemory returns the column of some values, which it keeps. Levels is nil for numbers.
+func InMemory(name string, levels []string, values []float64) Column {
+	return Column{Name: name, Levels: levels, Len: len(values), Read: func(dst []float64, rows []int) {
+		for i, row := range rows {
+			dst[i] = values[row]
+		}
+	}}
+}
+
+// Map returns the numbers f(value).
+func (c Column) Map(f func(float64) float64) Column {
+	return Column{Name: c.Name, Len: c.Len, Read: func(dst []float64, rows []int) {
+		c.Read(dst, rows)
+		for i := range rows {
+			dst[i] = f(dst[i])
+		}
+	}}
+}
+
+// Batches yields the rows 0 … n−1 in runs, in a slice that it reuses.
+func Batches(n int) iter.Seq[[]int] {
+	return func(yield func([]int) bool) {
+		rows := make([]int, min(n, batchRows))
+		for first := 0; first < n; first += batchRows {
+			rows = rows[:min(batchRows, n-first)]
+			for i := range rows {
+				rows[i] = first + i
+			}
+			if !yield(rows) {
+				return
+			}
+		}
+	}
+}
+
+// All yields each row with its value.
+func (c Column) All(yield func(row int, value float64) bool) {
+	values := make([]float64, min(c.Len, batchRows))
+	for rows := range Batches(c.Len) {
+		c.Read(values[:len(rows)], rows)
+		for i, row := range rows {
+			if !yield(row, values[i]) {
+				return
+			}
+		}
+	}
+}
+
+// Moments returns the weighted mean and population deviation, which is exactly
+// zero for equal values. Weights may be nil.
+func (c Column) Moments(weights []float64) (mean, deviation float64) {
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, value := range c.All {
+		low, high = min(low, value), max(high, value)
+	}
+	if low >= high {
+		return low, 0
+	}
+	// Dividing by a power of two is exact, and keeps the squares in range.
+	_, exponent := math.Frexp(max(-low, high))
+	unit := math.Ldexp(1, exponent-1)
+	weight := func(row int) float64 {
+		if weights == nil {
+			return 1
+		}
+		return weights[row]
+	}
+	total, squares := 0.0, 0.0
+	for row, value := range c.All {
+		total += weight(row)
+		mean += weight(row) * (value / unit)
+	}
+	mean /= total
+	for row, value := range c.All {
+		gap := value/unit - mean
+		squares += weight(row) * gap * gap
+	}
+	return mean * unit, math.Sqrt(squares/total) * unit
+}

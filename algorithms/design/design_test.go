@@ -1,0 +1,70 @@
+package design_test
+
+import (
+	"encoding/json"
+	"math"
+	"reflect"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/algorithms/design"
+)
+
+func TestStoredDesignAppliesToAnotherTable(t *testing.T) {
+	learnt, constant := design.Learn([]design.Column{
+		design.InMemory("n", nil, []float64{1, 1, 5, 5}),
+		design.InMemory("same", nil, []float64{2, 2, 2, 2}),
+		design.InMemory("c", []string{"a", "b", "c"}, []float64{0, 1, 2, 0}),
+	}, nil)
+	learnt.Intercept = true
+	text, err := json.Marshal(learnt)
+	var d design.Design
+	if err != nil || json.Unmarshal(text, &d) != nil || len(constant) != 1 {
+		t.Fatal(err, string(text), constant)
+	}
+	part := func(levels ...string) []design.Column {
+		return []design.Column{design.InMemory("c", levels, []float64{1, 0}), design.InMemory("n", nil, []float64{7, 2})}
+	}
+	m, err := d.Apply(2, part("b", "c"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	x, err := m.Dense()
+	if err != nil || !mat.Equal(x, mat.NewDense(2, 4, []float64{1, 2, 0, 1, 1, -0.5, 1, 0})) || d.Features()[3].Name != "c=c" {
+		t.Errorf("%v: %v, %v", d.Features(), x, err)
+	}
+	if _, err := d.Apply(2, part("b", "d")); err == nil || !strings.Contains(err.Error(), `unknown level "d"`) {
+		t.Errorf("an unknown level gives %v", err)
+	}
+}
+
+func TestMomentsCountWeightsAsRepeatsAtAnyScale(t *testing.T) {
+	for _, scale := range []float64{1e-200, 1, 1e200} {
+		mean, deviation := design.InMemory("x", nil, []float64{scale, 5 * scale}).Moments([]float64{3, 1})
+		if math.Abs(mean/scale-2) > 1e-15 || math.Abs(deviation/scale-math.Sqrt(3)) > 1e-15 {
+			t.Errorf("at scale %g: mean %g, deviation %g", scale, mean, deviation)
+		}
+	}
+}
+
+func TestRedundanciesAcrossBatches(t *testing.T) {
+	const n = 10_000
+	a, b, sum, late := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
+	for i := range n {
+		a[i], b[i] = math.Sin(float64(i)), float64(i%7)
+		sum[i], late[i] = a[i]+3*b[i], a[i]
+	}
+	late[n-1]++ // It differs from a only in the last batch.
+	columns := []design.Column{design.InMemory("a", nil, a), design.InMemory("b", nil, b), design.InMemory("late", nil, late), design.InMemory("sum", nil, sum)}
+	d, _ := design.Learn(columns, nil)
+	m, err := d.Apply(n, columns)
+	if err != nil {
+		t.Fatal(err)
+	}
+	found, err := m.Redundancies(t.Context())
+	if want := []design.Redundancy{{Feature: 3, Sources: []int{0, 1}}}; err != nil || !reflect.DeepEqual(found, want) {
+		t.Errorf("got %v, %v", found, err)
+	}
+}

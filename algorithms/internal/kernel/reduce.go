@@ -1,0 +1,51 @@
+package kernel
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// Reduce returns the total of the sums, of the given width, that add makes over
+// parts of 0 … n−1 on all cores. Each part has whole chunks. The parts depend on the
+// arguments alone and are totalled in order, so the bits do not depend on the threads.
+func Reduce(n, chunk, width int, add func(sum []float64, low, high int)) []float64 {
+	const mostParts, mostEntries = 64, 1 << 22
+	parts := min(mostParts, max(2, mostEntries/width))
+	size := chunk * max(1, (n+chunk*parts-1)/(chunk*parts))
+	sums := make([][]float64, (n+size-1)/size)
+	Parallel(n, size, func(low, high int) {
+		sums[low/size] = make([]float64, width)
+		add(sums[low/size], low, high)
+	})
+	total := make([]float64, width)
+	for _, sum := range sums {
+		floats.Add(total, sum)
+	}
+	return total
+}
+
+// Gram accumulates weighted products of rows with themselves. Its zero value is
+// ready for use, and holds only buffers.
+type Gram struct {
+	packed     Packed[float64]
+	transposed []float64
+}
+
+// Add adds Xᵀ·diag(weights)·X to the square matrix in sum, on the calling thread.
+// Nil weights are all 1.
+func (g *Gram) Add(sum []float64, x Matrix[float64], weights []float64) {
+	g.transposed = slices.Grow(g.transposed[:0], x.Rows*x.Cols)[:x.Rows*x.Cols]
+	for i := range x.Rows {
+		weight := 1.0
+		if weights != nil {
+			weight = weights[i]
+		}
+		for j, value := range x.Row(i) {
+			g.transposed[j*x.Rows+i] = weight * value
+		}
+	}
+	g.packed.Pack(x)
+	left := Matrix[float64]{Rows: x.Cols, Cols: x.Rows, Stride: x.Rows, Data: g.transposed}
+	g.packed.Multiply(Matrix[float64]{Rows: x.Cols, Cols: x.Cols, Stride: x.Cols, Data: sum}, left, true)
+}
