@@ -2,212 +2,191 @@ package table
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
-	"sync"
+	"strings"
 	"sync/atomic"
 
 	"github.com/pith/pith/internal/plural"
 )
 
-// Columns parses several columns together, on all processors.
+// parsedBudget is the most memory that Parse gives to its columns.
+const parsedBudget = 256 << 20
+
+// Parse parses the requested columns together, on all processors. If they need
+// more than 256 MiB, or a quarter of the memory limit, they go to a temporary
+// file. Their kinds, levels and missing values do not depend on how the table
+// is divided into files.
 //
 // A cell of a numeric column that is neither a finite number nor missing is an
 // error, which names the first such cell. So is a category with too many levels,
 // or with nearly as many as it has cells. Among the levels of a category, 1 and
 // 1.0 agree if all are numbers, and so do TRUE and true; 007 and 7 do not.
+// Levels that are typed or quoted as text stay as they are.
+func (t *Table) Parse(ctx context.Context, requests []Request) (*Parsed, error) {
+	return t.parse(ctx, requests, min(parsedBudget, t.memory/4))
+}
+
+// Columns is [Table.Parse] with the whole result in memory.
 func (t *Table) Columns(ctx context.Context, requests []Request) ([]Column, error) {
-	if t.text.held()+8*int64(t.Len())*int64(len(requests)+1) > t.memory {
+	if t.parts[0].content.held()+8*int64(t.Len())*int64(len(requests)+1) > t.memory {
 		what := fmt.Sprintf("%s of %s", plural.Count(len(requests), "column"), plural.Count(t.Len(), "row"))
 		return nil, fmt.Errorf("%s: %w", t.source, tooLarge(what, t.memory))
 	}
-	parsers := make([]*parser, len(requests))
+	parsed, err := t.parse(ctx, requests, math.MaxInt64)
+	if err != nil {
+		return nil, err
+	}
+	_, borrowed := t.parts[0].format.(inMemory)
+	columns := parsed.Columns()
+	for i := range columns {
+		switch c := &columns[i]; {
+		case c.Levels != nil:
+			c.Codes = sequence(0, t.Len()) // each row gives way to its code
+			err = errors.Join(err, parsed.Codes(c.Codes, i, c.Codes))
+		case borrowed:
+			c.Numbers = slices.Clone(parsed.columns[i].numbers.values)
+		default:
+			c.Numbers = parsed.columns[i].numbers.values
+		}
+	}
+	return columns, err
+}
+
+func (t *Table) parse(ctx context.Context, requests []Request, budget int64) (*Parsed, error) {
+	result := &Parsed{columns: make([]parsedColumn, len(requests))}
+	missing := newAbsence(t.marks)
+	given, _ := t.parts[0].format.(inMemory)
+	var parsers []*parser
 	for i, r := range requests {
 		if r.Column < 0 || r.Column >= len(t.fields) {
 			return nil, fmt.Errorf("%s has no column %d", t.source, r.Column+1)
 		}
-		parsers[i] = &parser{field: t.fields[r.Column], Request: r}
-	}
-	if err := t.guessKinds(parsers); err != nil {
-		return nil, err
-	}
-	// A column whose first rows misled the guess is swept again as the other kind.
-	for pending := parsers; len(pending) > 0; {
-		if err := t.sweep(ctx, pending); err != nil {
+		if given == nil || r.Kind == Category && !given[r.Column].isCategory() {
+			result.columns[i].name = t.fields[r.Column].name
+			parsers = append(parsers, &parser{Request: r, into: &result.columns[i], absence: missing, category: r.Kind == Category})
+			continue
+		}
+		var err error
+		if result.columns[i], err = borrow(given[r.Column], r.Kind); err != nil {
 			return nil, err
 		}
-		pending = slices.DeleteFunc(slices.Clone(pending), func(p *parser) bool { return !p.reconsider(t.missing) })
 	}
-	columns := make([]Column, len(parsers))
-	for i, p := range parsers {
+	if err := t.run(ctx, result, parsers, budget); err != nil {
+		return nil, errors.Join(err, result.Close())
+	}
+	result.warnings = append(result.warnings, missing.warnings()...)
+	return result, nil
+}
+
+func (t *Table) run(ctx context.Context, result *Parsed, parsers []*parser, budget int64) error {
+	if err := t.guessKinds(ctx, parsers); err != nil {
+		return err
+	}
+	// A column whose first rows misled the guess is swept again.
+	for pending := slices.Clone(parsers); len(pending) > 0; {
 		var err error
-		if columns[i], err = p.finish(t); err != nil {
-			return nil, fmt.Errorf("%s: %w", t.source, err)
-		}
-	}
-	return columns, nil
-}
-
-// tally counts the cells of a numeric column that are not missing.
-type tally struct {
-	numbers  int // including faulty ones that were meant as numbers
-	words    int
-	faults   int
-	firstRow int // with a fault
-}
-
-func (a *tally) add(b tally) {
-	if b.faults > 0 && (a.faults == 0 || b.firstRow < a.firstRow) {
-		a.firstRow = b.firstRow
-	}
-	a.numbers, a.words, a.faults = a.numbers+b.numbers, a.words+b.words, a.faults+b.faults
-}
-
-// parser gathers one column.
-type parser struct {
-	field
-	Request
-	category bool
-	numbers  []float64
-	tally    tally
-	codes    []int
-	labels   *labels
-}
-
-// guessKinds starts each column as the kind that its first rows suggest.
-func (t *Table) guessKinds(parsers []*parser) error {
-	lead := make([]int, len(parsers))
-	err := new(cursor).visit(t.textFile, 0, min(t.blockEnd(0), 100), func(_ int, cells [][]byte) {
-		for i, p := range parsers {
-			if cell := at(cells, p.place); isNumber(cell) {
-				lead[i]++
-			} else if !t.missing.number(cell) {
-				lead[i]--
+		if result.spill == nil && rowBytes(parsers)*int64(t.Len()) > budget {
+			if result.spill, err = newSpill(); err != nil {
+				return err
 			}
 		}
-	})
+		if err := t.sweep(ctx, pending, result.spill); err != nil {
+			return err
+		}
+		pending = slices.DeleteFunc(pending, func(p *parser) bool { return !p.reconsider() })
+	}
+	for _, p := range parsers {
+		if !p.category {
+			if err := p.checkNumbers(t); err != nil {
+				return err
+			}
+			p.into.missing = t.Len() - p.tally.numbers
+			continue
+		}
+		settled, err := p.labels.settle()
+		if err != nil {
+			return fmt.Errorf("%s: column %q %w", t.source, p.into.name, err)
+		}
+		p.into.levels, p.into.final, p.into.missing = settled.levels, settled.final, t.Len()-p.labels.present
+		if settled.verbatim {
+			t.verbatim[p.Column].Store(true)
+		}
+		if warning := mergeWarning(p.into.name, settled.merged); settled.merged != nil && !slices.Contains(result.warnings, warning) {
+			result.warnings = append(result.warnings, warning)
+		}
+	}
+	return nil
+}
+
+func mergeWarning(name string, merged []string) Warning {
+	const most = 3
+	text := fmt.Sprintf("in column %q, %s", name, strings.Join(merged[:min(len(merged), most)], ", and "))
+	if len(merged) > most {
+		text += fmt.Sprintf(", and likewise for %s", plural.Count(len(merged)-most, "more level"))
+	}
+	return Warning{name, text}
+}
+
+// rowBytes returns the memory that a parsed row takes.
+func rowBytes(parsers []*parser) int64 {
+	total := 0
+	for _, p := range parsers {
+		if p.category {
+			total += sizeOf[int16]()
+		} else {
+			total += sizeOf[float64]()
+		}
+	}
+	return int64(total)
+}
+
+// guessKinds starts each Auto column as the kind that its first rows suggest.
+func (t *Table) guessKinds(ctx context.Context, parsers []*parser) error {
+	const sample = 100
+	file, _ := t.Locate(0)
+	first := t.parts[file]
+	var wants []want
+	lead := make([]atomic.Int64, len(parsers)) // of numbers over words
 	for i, p := range parsers {
-		p.category = p.Kind == Category || p.Kind == Auto && lead[i] < 0
+		if f := &first.fields[p.Column]; p.Kind == Auto && f.typing != typedNumber {
+			wants = append(wants, want{field: f, take: func(b batch) error {
+				for _, cell := range b.cells {
+					if isNumber(cell) {
+						lead[i].Add(1)
+					} else if !p.absence.usual.number(cell) && !p.absence.label(cell, f) {
+						lead[i].Add(-1)
+					}
+				}
+				return nil
+			}})
+		}
+	}
+	err := first.scan(ctx, sequence(0, min(first.rows, sample)), wants)
+	for i, p := range parsers {
+		p.category = p.category || lead[i].Load() < 0
 	}
 	return err
 }
 
-// reconsider changes the kind of an Auto column if most of its cells are of the other.
-func (p *parser) reconsider(missing marks) bool {
-	switch counted := p.tally != (tally{}); {
-	case p.Kind != Auto:
-		return false
-	case p.category && !counted && p.labels.mayBeNumbers(missing):
-		p.category, p.codes, p.labels = false, nil, nil
-		return true
-	case !p.category && p.tally.words > 0 && p.tally.words >= p.tally.numbers:
-		p.category, p.numbers = true, nil
-		return true
-	}
-	return false
-}
-
-// blockEnd returns the row after a block of text that starts at the given one.
-func (t *Table) blockEnd(first int) int {
-	last, _ := slices.BinarySearch(t.starts, t.starts[first]+chunkSize)
-	return last
-}
-
-func (t *Table) sweep(ctx context.Context, parsers []*parser) error {
+// sweep takes every row to the parsers, one part at a time.
+func (t *Table) sweep(ctx context.Context, parsers []*parser, s *spill) error {
 	for _, p := range parsers {
-		if p.category {
-			p.codes, p.labels = make([]int, t.Len()), &labels{codes: map[string]int{}}
-		} else {
-			p.numbers = make([]float64, t.Len())
+		p.begin(t.Len(), s)
+	}
+	for _, part := range t.parts {
+		if part.rows == 0 {
+			continue
+		}
+		wants := make([]want, len(parsers))
+		for i, p := range parsers {
+			wants[i] = p.want(part)
+		}
+		if err := part.scan(ctx, nil, wants); err != nil {
+			return err
 		}
 	}
-	bounds := []int{0}
-	for row := 0; row < t.Len(); bounds = append(bounds, row) {
-		row = t.blockEnd(row)
-	}
-	var (
-		workers sync.WaitGroup
-		next    atomic.Int64
-		mutex   sync.Mutex
-		failure error
-	)
-	numeral := t.missing.numeral()
-	for range min(runtime.GOMAXPROCS(0), len(bounds)-1) {
-		workers.Go(func() {
-			tallies, known := make([]tally, len(parsers)), make([]map[string]int, len(parsers))
-			each := func(row int, cells [][]byte) {
-				for i, p := range parsers {
-					if cell := at(cells, p.place); p.category {
-						p.codes[row] = p.labels.code(cell, t.missing, &known[i])
-					} else {
-						p.numbers[row] = p.number(cell, row, t.missing, numeral, &tallies[i])
-					}
-				}
-			}
-			var c cursor
-			err := ctx.Err()
-			for block := int(next.Add(1)); block < len(bounds) && err == nil; block = int(next.Add(1)) {
-				if err = c.visit(t.textFile, bounds[block-1], bounds[block], each); err == nil {
-					err = ctx.Err()
-				}
-			}
-			mutex.Lock()
-			defer mutex.Unlock()
-			for i, p := range parsers {
-				p.tally.add(tallies[i])
-			}
-			if err != nil {
-				failure = err
-			}
-		})
-	}
-	workers.Wait()
-	return failure
-}
-
-// number parses and counts a cell. numeral says that a number may be a mark for missing.
-func (p *parser) number(cell []byte, row int, missing marks, numeral bool, counts *tally) float64 {
-	value, ok := p.style.parse(cell)
-	switch {
-	case (!ok || numeral) && missing.number(cell):
-	case ok:
-		counts.numbers++
-		return value
-	case meantAsNumber(cell):
-		counts.add(tally{numbers: 1, faults: 1, firstRow: row})
-	default:
-		counts.add(tally{words: 1, faults: 1, firstRow: row})
-	}
-	return math.NaN()
-}
-
-func (p *parser) finish(t *Table) (Column, error) {
-	if p.category {
-		levels, err := p.labels.settle(p.codes, p.style)
-		if err != nil {
-			return Column{}, fmt.Errorf("column %q %w", p.name, err)
-		}
-		return Column{Name: p.name, Levels: levels, Codes: p.codes}, nil
-	}
-	if p.tally.faults == 0 {
-		return Column{Name: p.name, Numbers: p.numbers}, nil
-	}
-	cell := t.Text(p.tally.firstRow, p.Column)
-	where := fmt.Sprintf("row %d, column %q: %.40q", p.tally.firstRow+1, p.name, cell)
-	if isNumber([]byte(cell)) && p.style.decimal == 0 {
-		return Column{}, fmt.Errorf("%s could have a decimal mark or a mark between thousands; say which mark is decimal with --decimal point or --decimal comma", where)
-	}
-	if isNumber([]byte(cell)) {
-		return Column{}, fmt.Errorf("%s does not fit the column's decimal mark %q; mend the cell, or give --decimal", where, string(p.style.decimal))
-	}
-	advice := "mend the cell (or remove the row, if it holds units or totals), or name it in --missing"
-	if p.Kind == Auto {
-		advice += ", or name the column in --categorical"
-	}
-	if p.tally.faults > 1 {
-		advice = fmt.Sprintf("%s in all are like it; %s", plural.Count(p.tally.faults, "cell"), advice)
-	}
-	return Column{}, fmt.Errorf("%s is not a plain, finite number; %s", where, advice)
+	return nil
 }

@@ -17,8 +17,9 @@ type cursor struct {
 // load returns text[from:to] with lone carriage returns made line feeds. One
 // in the last byte stays, as its line feed may follow.
 func (c *cursor) load(text *store, from, to int64) ([]byte, error) {
-	c.buffer = slices.Grow(c.buffer[:0], int(to-from))[:to-from]
-	b := c.buffer
+	c.buffer = slices.Grow(c.buffer[:0], int(to-from)+1)[:to-from+1]
+	c.buffer[to-from] = 0 // no stale quote may follow the last cell: see isQuoted
+	b := c.buffer[:to-from]
 	if n, err := text.ReadAt(b, from); n < len(b) {
 		return nil, err
 	}
@@ -79,8 +80,5 @@ func (c *cursor) visit(t *textFile, first, last int, each func(row int, cells []
 			each(row, c.cells)
 		}
 	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", t.source, err)
-	}
-	return nil
+	return err
 }

@@ -71,7 +71,7 @@ func TestNumbersStoredAsTextInASheet(t *testing.T) {
 	if got := parsed(sheet([]string{"x"}, []string{"45.000"}, []string{"1,5"}), Options{}); got != "x[45000 1.5]" {
 		t.Error(got)
 	}
-	if got := parsed(sheet([]string{"x", "y"}, []string{"45.000", "1,5"}), Options{}); !strings.Contains(got, "--decimal") {
+	if got := parsed(sheet([]string{"x", "y"}, []string{"45.000", "1,5"}), Options{}); !strings.Contains(got, "[Decimal]") {
 		t.Error(got)
 	}
 }

@@ -18,6 +18,8 @@ var (
 	indexName  = regexp.MustCompile(`^(Unnamed: 0(\.\d+)?|\.\.\.1|__index_level_\d+__)$`)
 )
 
+var errNoRows = errors.New("there is a header but no rows; if that line is a row, give [Header] no")
+
 // evidence is what the cells of a column have shown.
 type evidence struct {
 	values  bool
@@ -64,11 +66,11 @@ func (t *textFile) index(ctx context.Context, l *layout, o Options) error {
 	if err != nil {
 		return err
 	}
-	if t.Len() == 0 {
-		return errors.New("there is a header but no rows; if that line is a row, give --header no")
-	}
 	if err := t.name(l, seen, o.Names); err != nil {
 		return err
+	}
+	if t.Len() == 0 {
+		return errNoRows
 	}
 	t.chooseStyles(seen, o.Decimal, l.from)
 	if l.skipped > 0 {

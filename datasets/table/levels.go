@@ -9,104 +9,169 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 )
 
-// A category with more levels than this is an id if nine in ten of its cells differ.
-const fewLevels = 20
+const (
+	// A category with more levels than this is an id if nine in ten of its cells differ.
+	fewLevels = 20
+	// The parts of a table may spell a level in a few ways. Codes have 16 bits.
+	maxSpellings = 3 * maxLevels
+
+	missingCode = -1
+	unknownCode = -2
+)
+
+// spelling is the text of a cell, and the number that it is in its own file, if any.
+type spelling struct {
+	text    string
+	numeral string // with a decimal point; empty for a word
+	value   float64
+}
+
+func spellingOf(text string, s style) spelling {
+	value, ok := s.parse([]byte(text))
+	if !ok {
+		return spelling{text: text}
+	}
+	return spelling{text, s.withPoint(text), value}
+}
 
 // labels numbers the spellings in a column in the order that workers meet them.
 type labels struct {
-	mutex   sync.Mutex
-	codes   map[string]int
-	tooMany atomic.Bool
-	tooLong atomic.Bool
+	mutex   sync.RWMutex
+	codes   map[spelling]int16
+	known   map[string]int16 // the codes of the cells met in the part at hand
+	present int              // cells that are not missing
+	text    bool             // whether some cell is typed or quoted as text
+	tooMany bool
+	tooLong bool
 }
 
-// code returns the cell's provisional code. known is the calling worker's own cache.
-func (l *labels) code(cell []byte, missing marks, known *map[string]int) int {
-	if code, ok := (*known)[string(cell)]; ok {
-		return code
+// code sets dst to the provisional codes of the cells.
+func (l *labels) code(dst []int16, cells [][]byte, f *field, missing *absence) {
+	l.mutex.RLock()
+	for i, cell := range cells {
+		code, ok := l.known[string(cell)]
+		if !ok {
+			code = unknownCode
+		}
+		dst[i] = code
 	}
-	if len(cell) > maxLevel {
-		l.tooLong.Store(true)
-		return -1
-	}
-	if missing.label(cell) || l.tooMany.Load() {
-		return -1
-	}
+	l.mutex.RUnlock()
+
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	text := string(cell)
-	code, ok := l.codes[text]
-	if !ok {
-		code = len(l.codes)
-		l.codes[text] = code
-		if code >= maxLevels {
-			l.tooMany.Store(true)
+	for i, cell := range cells {
+		if dst[i] == unknownCode {
+			dst[i] = l.add(cell, f, missing)
+		}
+		if dst[i] != missingCode {
+			l.present++
+			l.text = l.text || f.typing == typedText || f.typing == untyped && isQuoted(cell, f.separator)
 		}
 	}
-	if *known == nil {
-		*known = map[string]int{}
+}
+
+func (l *labels) add(cell []byte, f *field, missing *absence) int16 {
+	if code, ok := l.known[string(cell)]; ok {
+		return code
 	}
-	(*known)[text] = code
+	l.tooLong = l.tooLong || len(cell) > maxLevel
+	l.tooMany = l.tooMany || len(l.known) >= maxSpellings || len(l.codes) >= maxSpellings
+	if l.tooMany || len(cell) > maxLevel {
+		return missingCode
+	}
+	text, code := string(cell), int16(missingCode)
+	if !missing.label(cell, f) {
+		s := spellingOf(text, f.style)
+		if _, met := l.codes[s]; !met {
+			l.codes[s] = int16(len(l.codes))
+		}
+		code = l.codes[s]
+	}
+	l.known[text] = code
 	return code
 }
 
 // mayBeNumbers reports whether the cells must be counted to tell the column's kind.
-func (l *labels) mayBeNumbers(missing marks) bool {
-	for text := range l.codes {
-		if cell := []byte(text); !missing.number(cell) && meantAsNumber(cell) {
+func (l *labels) mayBeNumbers() bool {
+	for s := range l.codes {
+		if meantAsNumber(trim([]byte(s.text))) {
 			return true
 		}
 	}
-	return l.tooMany.Load()
+	return l.tooMany
 }
 
-// settle merges the spellings into sorted levels, and makes the codes final.
-func (l *labels) settle(codes []int, s style) ([]string, error) {
+// leveling is what the spellings of a column come to.
+type leveling struct {
+	levels []string
+	final  []int    // the level of each provisional code
+	merged []string // a clause for each level of several spellings
+	// verbatim says that a number's spelling is kept only because the column is text.
+	verbatim bool
+}
+
+// settle merges the spellings into sorted levels. Those of a column of text stay as they are.
+func (l *labels) settle() (leveling, error) {
 	switch {
-	case l.tooLong.Load():
-		return nil, fmt.Errorf("has a cell of more than %d bytes, which is the limit for a category; leave the column out", maxLevel)
-	case l.tooMany.Load():
-		return nil, fmt.Errorf("has more than %d different values, which is the limit for a category; if it is an id, leave it out", maxLevels)
+	case l.tooLong:
+		return leveling{}, fmt.Errorf("has a cell of more than %d bytes, which is the limit for a category; leave the column out", maxLevel)
+	case l.tooMany:
+		return leveling{}, errLevels
 	}
-	spellings := slices.Sorted(maps.Keys(l.codes))
-	names, values := nameLevels(spellings, s)
-	order := func(a, b string) int { return cmp.Or(cmp.Compare(values[a], values[b]), cmp.Compare(a, b)) }
-	levels := slices.Compact(slices.SortedFunc(slices.Values(names), order))
-	final := make([]int, len(spellings))
-	for i, spelling := range spellings {
-		final[l.codes[spelling]], _ = slices.BinarySearchFunc(levels, names[i], order)
-	}
-	present := 0
-	for row, code := range codes {
-		if code >= 0 {
-			codes[row] = final[code]
-			present++
+	spellings := slices.SortedFunc(maps.Keys(l.codes), func(a, b spelling) int { return cmp.Compare(a.text, b.text) })
+	numeric := !slices.ContainsFunc(spellings, func(s spelling) bool { return s.numeral == "" })
+	result := leveling{final: make([]int, len(spellings))}
+	names := make([]string, len(spellings))
+	values, variants, truths := map[string]float64{}, map[string][]string{}, map[string]string{}
+	for i, s := range spellings {
+		variant := s.text
+		switch {
+		case l.text:
+			names[i] = s.text
+			result.verbatim = result.verbatim || numeric && s.text != nameNumber(s)
+		case numeric:
+			names[i], variant = nameNumber(s), s.numeral
+		default:
+			names[i] = nameWord(s.text, truths)
 		}
+		if numeric {
+			values[names[i]] = s.value
+		}
+		variants[names[i]] = append(variants[names[i]], variant)
+	}
+	order := levelOrder(values)
+	result.levels = append([]string{}, slices.SortedFunc(maps.Keys(variants), order)...)
+	for i, s := range spellings {
+		result.final[l.codes[s]], _ = slices.BinarySearchFunc(result.levels, names[i], order)
+	}
+	for _, level := range result.levels {
+		if distinct := slices.Compact(slices.Sorted(slices.Values(variants[level]))); len(distinct) > 1 {
+			result.merged = append(result.merged, fmt.Sprintf("%s are read as %q", list(distinct), level))
+		}
+	}
+	return result, checkLevels(result.levels, l.present)
+}
+
+var errLevels = fmt.Errorf("has more than %d different values, which is the limit for a category; if it is an id, leave it out", maxLevels)
+
+func checkLevels(levels []string, present int) error {
+	if len(levels) > maxLevels {
+		return errLevels
 	}
 	if len(levels) > fewLevels && 10*len(levels) > 9*present {
-		return nil, fmt.Errorf("has %d different values in %d rows, such as %.40q, so it is an id and not a category; leave it out", len(levels), present, levels[0])
+		return fmt.Errorf("has %d different values in %d rows, such as %.40q, so it is an id and not a category; leave it out", len(levels), present, levels[0])
 	}
-	return append([]string{}, levels...), nil
+	return nil
 }
 
-// nameLevels returns the level of each spelling, and their values if all are numbers.
-func nameLevels(spellings []string, s style) (names []string, values map[string]float64) {
-	values = map[string]float64{}
-	for _, spelling := range spellings {
-		value, ok := s.parse([]byte(spelling))
-		if !ok {
-			return nameWords(spellings), nil
-		}
-		// Leading zeros, and digits that a float would lose, belong to a code.
-		if !padded(spelling) && math.Abs(value) < 1e15 && (value == 0 || math.Abs(value) > 1e-15) {
-			spelling = strconv.FormatFloat(value+0, 'f', -1, 64)
-		}
-		names, values[spelling] = append(names, spelling), value
+// nameNumber returns the shortest spelling. Leading zeros, and digits that a float would lose, belong to a code.
+func nameNumber(s spelling) string {
+	if size := math.Abs(s.value); padded(s.text) || size >= 1e15 || size != 0 && size <= 1e-15 {
+		return s.text
 	}
-	return names, values
+	return strconv.FormatFloat(s.value+0, 'f', -1, 64)
 }
 
 // padded reports whether the text starts like 007.
@@ -114,17 +179,12 @@ func padded(text string) bool {
 	return len(text) > 1 && text[0] == '0' && text[1] >= '0' && text[1] <= '9'
 }
 
-// nameWords tidies the spellings, and gives those of a truth value the first of them.
-func nameWords(spellings []string) []string {
-	names := make([]string, len(spellings))
-	truths := map[string]string{"true": "", "false": "", "yes": "", "no": ""}
-	for i, spelling := range spellings {
-		names[i] = tidy(spelling)
-		lower := strings.ToLower(spelling)
-		if first, ok := truths[lower]; ok {
-			names[i] = cmp.Or(first, spelling)
-			truths[lower] = names[i]
-		}
+// nameWord tidies a word, and gives a truth value the first of its spellings, which truths remembers.
+func nameWord(text string, truths map[string]string) string {
+	lower := strings.ToLower(text)
+	if !slices.Contains([]string{"true", "false", "yes", "no"}, lower) {
+		return tidy(text)
 	}
-	return names
+	truths[lower] = cmp.Or(truths[lower], text)
+	return truths[lower]
 }

@@ -28,5 +28,5 @@ func memoryLimit(asked int64) int64 {
 }
 
 func tooLarge(what string, limit int64) error {
-	return fmt.Errorf("%s would pass the memory limit of %.4g MiB; raise it with --max-memory", what, float64(limit)/(1<<20))
+	return fmt.Errorf("%s would pass the memory limit of %.4g MiB; raise it with [MaxMemory]", what, float64(limit)/(1<<20))
 }

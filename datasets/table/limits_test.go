@@ -57,19 +57,19 @@ func TestLimits(t *testing.T) {
 		o    Options
 		want string
 	}{
-		"columns":        {strings.Repeat("a,", maxColumns+1) + "\n", Options{}, "more than 100000 columns"},
-		"cell":           {"a,b\n1," + strings.Repeat("x", maxCell+1), Options{}, "line 2: a cell is longer"},
-		"line":           {strings.Repeat("x", maxRecord+1), Options{}, "line 1 is longer"},
-		"level":          {"a\n" + strings.Repeat("x", maxLevel+1), Options{}, "more than 1000 bytes"},
-		"levels":         {ids(maxLevels+1, 2), Options{}, "more than 10000 different"},
-		"id":             {ids(100, 1), Options{}, "it is an id"},
-		"gzip":           {gzipped(strings.Repeat("1,2\n", 1<<19)), small, "the text would pass"},
-		"rows":           {strings.Repeat("1\n", 1<<17), small, "rows would pass"},
-		"workbook":       {workbook.String(), Options{}, "unpacked workbook would pass"},
-		"workbook cell":  {longCell.String(), Options{}, "a cell is longer"},
-		"Parquet rows":   {parquetOf("a", 1<<17, &parquet.Snappy), small, "131072 rows would pass"},
-		"Parquet page":   {onePage.String(), small, "pages would pass"},
-		"Parquet values": {parquetOf(strings.Repeat("a", 900), 2000, &parquet.Snappy), small, "the text would pass"},
+		"columns":       {strings.Repeat("a,", maxColumns+1) + "\n", Options{}, "more than 100000 columns"},
+		"cell":          {"a,b\n1," + strings.Repeat("x", maxCell+1), Options{}, "line 2: a cell is longer"},
+		"line":          {strings.Repeat("x", maxRecord+1), Options{}, "line 1 is longer"},
+		"level":         {"a\n" + strings.Repeat("x", maxLevel+1), Options{}, "more than 1000 bytes"},
+		"levels":        {ids(maxLevels+1, 2), Options{}, "more than 10000 different"},
+		"id":            {ids(100, 1), Options{}, "it is an id"},
+		"gzip":          {gzipped(strings.Repeat("1,2\n", 1<<19)), small, "the text would pass"},
+		"rows":          {strings.Repeat("1\n", 1<<17), small, "rows would pass"},
+		"workbook":      {workbook.String(), Options{}, "unpacked workbook would pass"},
+		"workbook cell": {longCell.String(), Options{}, "a cell is longer"},
+		"Parquet rows":  {parquetOf("a", 1<<17, &parquet.Snappy), small, "131072 rows would pass"},
+		"Parquet page":  {onePage.String(), small, "pages would pass"},
+		"Parquet cell":  {parquetOf(strings.Repeat("a", maxCell+1), 2000, &parquet.Snappy), Options{}, "a cell is longer"},
 	} {
 		if got := parsed(c.text, c.o); !strings.Contains(got, c.want) {
 			t.Errorf("%s: %.200s", name, got)
@@ -78,11 +78,11 @@ func TestLimits(t *testing.T) {
 	if got := parsed(ids(maxLevels, 2), Options{}); strings.HasPrefix(got, "error") {
 		t.Error(got)
 	}
-	if _, err := must(readText(strings.Repeat("1\n", 1000), small)).Columns(t.Context(), make([]Request, 200)); !strings.Contains(fmt.Sprint(err), "--max-memory") {
+	if _, err := must(readText(strings.Repeat("1\n", 1000), small)).Columns(t.Context(), make([]Request, 200)); !strings.Contains(fmt.Sprint(err), "[MaxMemory]") {
 		t.Errorf("parsed columns: %v", err)
 	}
 	small.Stdin = endless("1,2\n")
-	if _, err := Read(t.Context(), "-", small); !strings.Contains(fmt.Sprint(err), "--max-memory") {
+	if _, err := Read(t.Context(), "-", small); !strings.Contains(fmt.Sprint(err), "[MaxMemory]") {
 		t.Errorf("endless input: %v", err)
 	}
 }

@@ -1,100 +1,312 @@
 package table
 
 import (
+	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"runtime"
 	"slices"
 	"strconv"
+	"strings"
+	"sync"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/pith/pith/internal/plural"
 )
 
-// copyParquet writes the flat columns of a Parquet file as CSV, losing no digit.
-func (t *textFile) copyParquet(ctx context.Context, w io.Writer) error {
-	file, err := parquet.OpenFile(t.text, t.text.size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+var errNoParquetRows = errors.New("there are no rows")
+
+// unsupported is a feature of sound Parquet files that parquet-go cannot read.
+type unsupported string
+
+func (u unsupported) Error() string {
+	return "the Parquet file has " + string(u) + ", which pith cannot read; save it again, as with pyarrow"
+}
+
+// damaged blames the file for an error of decoding.
+func damaged(err error) error {
+	if _, sound := errors.AsType[unsupported](err); sound || errors.Is(err, errChanged) {
+		return err
+	}
+	return fmt.Errorf("the Parquet file is damaged: %w", err)
+}
+
+// catch makes an error of a panic, as the library trusts its input more than it should.
+func catch(err *error) {
+	if cause := recover(); cause != nil {
+		*err = damaged(fmt.Errorf("%v", cause))
+	}
+}
+
+func openParquet(content *store) (_ *parquet.File, err error) {
+	defer catch(&err)
+	file, err := parquet.OpenFile(content, content.size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	switch {
+	case err == nil || errors.Is(err, errChanged):
+		return file, err
+	case strings.HasSuffix(err.Error(), "LIST<STRUCT>: missing required field: 2:FIELD<BINARY>"): // the format makes KeyValue.value optional
+		return nil, unsupported("a metadata key without a value")
+	}
+	return nil, fmt.Errorf("the Parquet file is damaged or cut short: %w", err)
+}
+
+// parquetFile is the format of a Parquet file.
+type parquetFile struct {
+	spellers map[int]speller // by leaf
+	memory   int64           // the limit
+}
+
+// readParquet finds the rows and the flat columns of the file in t.text, from its footer alone.
+func (p *part) readParquet(t *textFile, o Options) (err error) {
+	defer catch(&err)
+	if o.Skip > 0 || o.Header == NoHeader || o.HeaderRows > 1 {
+		return errors.New("[Skip], [HeaderRows] and [Header] no do not apply to Parquet")
+	}
+	file, err := openParquet(t.text)
 	if err != nil {
-		return fmt.Errorf("the Parquet file is damaged or cut short: %w", err)
-	}
-	if err := t.checkPages(ctx, file.Metadata()); err != nil {
 		return err
 	}
-	t.remark("Parquet")
-	var (
-		spellers = make([]speller, len(file.Schema().Columns()))
-		header   []byte
-		nested   []string
-	)
-	leaves := slices.DeleteFunc(slices.Clone(file.Metadata().Schema[1:]), func(e format.SchemaElement) bool { return e.NumChildren.V > 0 })
-	for _, column := range file.Root().Columns() {
-		if !column.Leaf() || column.Repeated() {
-			nested = append(nested, column.Name())
-			continue
-		}
-		spellers[column.Index()] = spellerOf(column.Type())
-		if _, half := leaves[column.Index()].LogicalType.Value.(*format.Float16Type); half { // Type does not tell
-			spellers[column.Index()] = spellHalf
-		}
-		name := column.Name()
-		if name == "" {
-			name = "Unnamed: " + strconv.Itoa(column.Index())
-		}
-		header = appendCell(header, []byte(name), ',')
-	}
-	if header == nil {
-		return errors.New("there is no column of plain values")
-	}
-	if nested != nil {
-		t.remark("nested %s left out", list(nested))
-	}
-	if file.NumRows() == 0 {
-		return errors.New("there are no rows")
-	}
-	if _, err := w.Write(endRecord(header)); err != nil {
-		return err
+	if len(file.Metadata().Schema) > maxColumns+1 {
+		return errColumns
 	}
 	for _, group := range file.RowGroups() {
-		rows := group.Rows()
-		if err := errors.Join(copyRows(ctx, w, rows, spellers), rows.Close()); err != nil {
-			return err
+		// Whatever uses the table keeps a number or more for each row.
+		if rows := group.NumRows(); rows < 0 || rows >= t.memory/8-int64(p.rows) {
+			return tooLarge(plural.Count(int(file.NumRows()), "row"), t.memory)
 		}
+		p.rows += int(group.NumRows())
+	}
+	var (
+		flat   []*parquet.Column
+		header [][]byte
+	)
+	for _, column := range file.Root().Columns() {
+		if !column.Leaf() || column.Repeated() {
+			p.nested = append(p.nested, column.Name())
+			continue
+		}
+		flat = append(flat, column)
+		header = append(header, []byte(cmp.Or(tidy(column.Name()), "Unnamed: "+strconv.Itoa(column.Index()))))
+	}
+	if flat == nil {
+		return errors.New("there is no column of plain values")
+	}
+	t.remark("Parquet")
+	if p.nested != nil {
+		t.remark("nested %s left out", list(p.nested))
+	}
+	if err := t.name(&layout{header: header, width: len(header)}, make([]evidence, len(header)), o.Names); err != nil {
+		return err
+	}
+	reader := &parquetFile{map[int]speller{}, t.memory}
+	leaves := slices.DeleteFunc(slices.Clone(file.Metadata().Schema[1:]), func(e format.SchemaElement) bool { return e.NumChildren.V > 0 })
+	for col, column := range flat {
+		f := &t.fields[col]
+		f.place = column.Index()
+		reader.spellers[f.place] = f.adoptType(column.Type(), leaves[f.place], o.Decimal)
+	}
+	p.fields, p.format = t.fields, reader
+	if p.rows == 0 {
+		return errNoParquetRows
 	}
 	return nil
 }
 
-func copyRows(ctx context.Context, w io.Writer, rows parquet.Rows, spellers []speller) error {
-	batch := make([]parquet.Row, 64)
-	var record, cell []byte
-	for ctx.Err() == nil {
-		n, err := rows.ReadRows(batch)
-		for _, row := range batch[:n] {
-			record = record[:0]
-			for _, value := range row {
-				switch spell := spellers[value.Column()]; {
-				case spell == nil:
-				case value.IsNull():
-					record = append(record, ',')
-				case value.Kind() == parquet.Double:
-					record = append(spell(record, value), ',')
-				default:
-					cell = spell(cell[:0], value)
-					record = appendCell(record, cell, ',')
-				}
-				if len(record) > maxRecord {
-					return fmt.Errorf("a row is longer than the limit of %d MiB", maxRecord>>20)
-				}
-			}
-			if _, err := w.Write(endRecord(record)); err != nil {
-				return err
-			}
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return fmt.Errorf("the Parquet file is damaged: %w", err)
+// adoptType describes a column of the type, and returns its speller.
+func (f *field) adoptType(t parquet.Type, leaf format.SchemaElement, decimal byte) speller {
+	f.style, f.typing, f.node = style{decimal: '.'}, typedOther, parquet.Leaf(t)
+	if _, half := leaf.LogicalType.Value.(*format.Float16Type); half { // Type does not tell
+		f.typing, f.node = typedNumber, nil
+		return spellHalf
+	}
+	var logical format.LogicalType
+	if t.LogicalType() != nil {
+		logical = *t.LogicalType()
+	}
+	switch logical.Value.(type) {
+	case *format.DateType, *format.TimeType, *format.TimestampType:
+	case *format.NullType:
+		f.node = nil
+	case *format.DecimalType:
+		f.typing = typedNumber
+	default:
+		switch t.Kind() {
+		case parquet.Int32, parquet.Int64, parquet.Float, parquet.Double:
+			f.typing = typedNumber
+		case parquet.ByteArray, parquet.FixedLenByteArray:
+			f.style, f.typing, f.node = style{decimal: decimal, point: decimal != ','}, typedText, nil
 		}
 	}
-	return ctx.Err()
+	return spellerOf(t)
 }
+
+// chunk is the work on one column of one row group.
+type chunk struct {
+	want
+	pages    parquet.ColumnChunk
+	metadata *format.ColumnMetaData
+	first    int   // the group's first row in the file
+	count    int   // its rows
+	rows     []int // the wanted ones, or nil for all
+	place    int   // the position of the first of those among all that are scanned
+}
+
+func (f *parquetFile) scan(ctx context.Context, content *store, rows []int, wants []want) (err error) {
+	defer catch(&err)
+	file, err := openParquet(content)
+	if err != nil {
+		return err
+	}
+	var chunks []chunk
+	first := 0
+	for g, group := range file.RowGroups() {
+		c := chunk{first: first, count: int(group.NumRows()), place: first}
+		first += c.count
+		if rows != nil {
+			c.place, _ = slices.BinarySearch(rows, c.first)
+			end, _ := slices.BinarySearch(rows, first)
+			c.rows = rows[c.place:end]
+		}
+		if c.count == 0 || rows != nil && len(c.rows) == 0 {
+			continue
+		}
+		for _, w := range wants {
+			c.want, c.pages, c.metadata = w, group.ColumnChunks()[w.place], &file.Metadata().RowGroups[g].Columns[w.place].MetaData
+			chunks = append(chunks, c)
+		}
+	}
+	workers := make([]decoder, runtime.GOMAXPROCS(0))
+	limit := f.memory / 3
+	var large sync.Mutex // chunks beyond a worker's share of the limit take turns
+	return parallel(ctx, len(workers), len(chunks), func(worker, job int) (err error) {
+		defer catch(&err)
+		c := chunks[job]
+		start := cmp.Or(c.metadata.DictionaryPageOffset, c.metadata.DataPageOffset)
+		size, err := largestPages(bufio.NewReader(io.NewSectionReader(content, start, c.metadata.TotalCompressedSize)), c.metadata.Codec, limit)
+		switch {
+		case err != nil:
+			return damaged(err)
+		case size > limit:
+			return tooLarge("the unpacked pages", f.memory)
+		case size > limit/int64(len(workers)):
+			large.Lock()
+			defer large.Unlock()
+		}
+		return workers[worker].read(ctx, c, f.spellers[c.want.place])
+	})
+}
+
+// decoder turns pages into batches through buffers that it reuses.
+type decoder struct {
+	values  []parquet.Value
+	numbers []float64
+	cells   [][]byte
+	text    []byte
+}
+
+func (d *decoder) read(ctx context.Context, c chunk, spell speller) error {
+	pages := c.pages.Pages()
+	defer pages.Close() //nolint:errcheck // it is only read
+	for row, end := c.first, c.first+c.count; row < end && (c.rows == nil || len(c.rows) > 0); {
+		page, err := pages.ReadPage()
+		if err != nil {
+			return damaged(err)
+		}
+		next := row + int(page.NumValues())
+		switch {
+		case next > end:
+			err = damaged(errors.New("a column is longer than its row group"))
+		case c.rows == nil:
+			err = d.deliver(&c, page, spell)
+		}
+		for err == nil && len(c.rows) > 0 && c.rows[0] < next {
+			run := 1
+			for run < len(c.rows) && c.rows[run] == c.rows[0]+run && c.rows[run] < next {
+				run++
+			}
+			some := page.Slice(int64(c.rows[0]-row), int64(c.rows[0]-row+run))
+			err = d.deliver(&c, some, spell)
+			parquet.Release(some)
+			c.rows = c.rows[run:]
+		}
+		parquet.Release(page)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		row = next
+	}
+	return nil
+}
+
+// deliver gives all the values of a page to the chunk's taker.
+func (d *decoder) deliver(c *chunk, page parquet.Page, spell speller) error {
+	reader := page.Values()
+	for left := int(page.NumValues()); left > 0; {
+		d.values = slices.Grow(d.values[:0], batchRows)[:min(left, batchRows)]
+		n, err := reader.ReadValues(d.values)
+		if n == 0 || err != nil && !errors.Is(err, io.EOF) {
+			return damaged(cmp.Or(err, io.ErrNoProgress))
+		}
+		b := batch{first: c.place, values: d.values[:n]}
+		if c.numbers && isPlainNumber(c.pages.Type()) {
+			b.numbers = d.convert(b.values)
+		} else if b.cells, err = d.spell(b.values, spell); err != nil {
+			return err
+		}
+		if err := c.take(b); err != nil {
+			return err
+		}
+		c.place += n
+		left -= n
+	}
+	return nil
+}
+
+// isPlainNumber reports whether the values are doubles or signed integers. Other numbers go
+// by way of their digits, so that a decimal, or the single 0.1, is the double nearest to what it shows.
+func isPlainNumber(t parquet.Type) bool {
+	if logical := t.LogicalType(); logical != nil {
+		integer, ok := logical.Value.(*format.IntType)
+		return ok && integer.IsSigned
+	}
+	return t.Kind() == parquet.Double || t.Kind() == parquet.Int32 || t.Kind() == parquet.Int64
+}
+
+func (d *decoder) convert(values []parquet.Value) []float64 {
+	d.numbers = slices.Grow(d.numbers[:0], len(values))[:len(values)]
+	for i, v := range values {
+		switch {
+		case v.IsNull():
+			d.numbers[i] = math.NaN()
+		case v.Kind() == parquet.Double:
+			d.numbers[i] = v.Double()
+		default:
+			d.numbers[i] = float64(integer(v))
+		}
+	}
+	return d.numbers
+}
+
+func (d *decoder) spell(values []parquet.Value, spell speller) ([][]byte, error) {
+	d.cells, d.text = d.cells[:0], d.text[:0]
+	for _, v := range values {
+		start := len(d.text)
+		if !v.IsNull() {
+			d.text = spell(d.text, v)
+		}
+		if len(d.text)-start > maxCell || len(d.text) > maxBatchText {
+			return nil, fmt.Errorf("a cell is longer than the limit of %d MiB, or %d of them take more than %d MiB", maxCell>>20, batchRows, maxBatchText>>20)
+		}
+		d.cells = append(d.cells, d.text[start:])
+	}
+	return d.cells, nil
+}
+
+// maxBatchText stops a dictionary from multiplying one long value without bound.
+const maxBatchText = 256 << 20

@@ -4,10 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"compress/gzip"
-	"context"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/andybalholm/brotli"
@@ -15,45 +13,9 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
-
-	"github.com/pith/pith/internal/plural"
 )
 
 var errPage = errors.New("a page is not of the size that it claims")
-
-// checkPages refuses by the sizes that the footer and the pages claim, before any is decoded.
-func (t *textFile) checkPages(ctx context.Context, metadata *format.FileMetaData) error {
-	if len(metadata.Schema) > maxColumns+1 {
-		return errColumns
-	}
-	cells := 0.0
-	buffer := bufio.NewReader(nil)
-	for _, group := range metadata.RowGroups {
-		// Each cell takes a byte or more as text, and each row an entry in the index.
-		if cells += float64(group.NumRows) * float64(len(group.Columns)+8); cells > float64(t.memory) {
-			return tooLarge(plural.Count(int(metadata.NumRows), "row"), t.memory)
-		}
-		var open int64 // each column has its dictionary and one page unpacked at a time
-		for _, chunk := range group.Columns {
-			start := chunk.MetaData.DataPageOffset
-			if offset := chunk.MetaData.DictionaryPageOffset; offset != 0 {
-				start = offset
-			}
-			buffer.Reset(io.NewSectionReader(t.text, start, chunk.MetaData.TotalCompressedSize))
-			size, err := largestPages(buffer, chunk.MetaData.Codec, t.memory/3)
-			if err != nil {
-				return fmt.Errorf("the Parquet file is damaged: %w", err)
-			}
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			if open += size; open > t.memory/3 {
-				return tooLarge("the unpacked pages", t.memory)
-			}
-		}
-	}
-	return nil
-}
 
 // largestPages returns the bytes that a chunk's dictionary and its largest page
 // take once decoded. It stops as soon as that passes the limit.
@@ -88,10 +50,13 @@ func largestPages(chunk *bufio.Reader, codec format.CompressionCodec, limit int6
 		if levels < 0 || levels > packed.Len() || page.UncompressedPageSize < 0 {
 			return 0, errPage
 		}
-		if levels < packed.Len() && (!second.IsCompressed.Valid || second.IsCompressed.V) {
+		switch compressed := !second.IsCompressed.Valid || second.IsCompressed.V; {
+		case compressed && levels < packed.Len():
 			if err := checkClaim(packed.Bytes()[levels:], codec, int64(page.UncompressedPageSize)); err != nil {
 				return 0, err
 			}
+		case compressed && codec == format.Snappy:
+			return 0, unsupported("a Snappy page of version 2 that holds only nulls")
 		}
 	}
 }
@@ -123,8 +88,12 @@ func checkClaim(packed []byte, codec format.CompressionCodec, claim int64) error
 		}
 		defer reader.Close()
 		stream = reader
-	default:
+	case format.Uncompressed:
 		return nil
+	case format.Lz4:
+		return unsupported("Hadoop's LZ4 compression")
+	default:
+		return unsupported(codec.String() + " compression")
 	}
 	size, err := io.Copy(io.Discard, io.LimitReader(stream, claim+1))
 	if size > claim {

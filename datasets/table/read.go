@@ -2,6 +2,7 @@ package table
 
 import (
 	"bufio"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -16,53 +17,35 @@ import (
 // Read opens the table at path, or in o.Stdin if the path is "-". It finds the
 // rows and checks their shape, but parses no column.
 func Read(ctx context.Context, path string, o Options) (*Table, error) {
-	if err := o.Check(); err != nil {
-		return nil, err
-	}
-	t := &textFile{source: path, missing: newMarks(o.Missing), memory: memoryLimit(o.MaxMemory), text: new(store)}
-	var err error
-	if path == "-" {
-		t.source = "standard input"
-		err = t.receive(ctx, o.stdin())
-	} else if err = t.open(ctx, path); err != nil {
-		return nil, err
-	}
-	if err == nil {
-		err = t.load(ctx, o)
-	}
-	if err != nil {
-		_ = t.text.close() // it was only read
-		return nil, fmt.Errorf("%s: %w", t.source, err)
-	}
-	return &Table{t}, nil
+	return Files(o, path).Open(ctx)
 }
 
 // Check reports options that no file could satisfy.
 func (o Options) Check() error {
 	switch {
 	case o.Separator >= 0x80 || o.Separator != 0 && strings.IndexByte("\"\r\n", o.Separator) >= 0:
-		return fmt.Errorf("--separator cannot be %q", o.Separator)
+		return fmt.Errorf("[Separator] cannot be %q", o.Separator)
 	case o.Decimal != 0 && o.Decimal != '.' && o.Decimal != ',':
-		return fmt.Errorf("--decimal is %q, but must be a point or a comma", o.Decimal)
+		return fmt.Errorf("[Decimal] is %q, but must be a point or a comma", o.Decimal)
 	case o.Skip < 0:
-		return fmt.Errorf("--skip is %d, but must not be negative", o.Skip)
+		return fmt.Errorf("[Skip] is %d, but must not be negative", o.Skip)
 	case o.HeaderRows < 0:
 		return fmt.Errorf("[HeaderRows] is %d, but must not be negative", o.HeaderRows)
 	case o.HeaderRows > 0 && o.Header == NoHeader:
 		return errors.New("[HeaderRows] contradicts [Header] no")
 	case o.MaxMemory < 0:
-		return errors.New("--max-memory must not be negative")
+		return errors.New("[MaxMemory] must not be negative")
 	}
 	seen := map[string]bool{}
 	for _, name := range o.Names {
 		if seen[tidy(name)] {
-			return fmt.Errorf("--names has %q twice", name)
+			return fmt.Errorf("[Names] has %q twice", name)
 		}
 		seen[tidy(name)] = true
 	}
 	if o.Encoding != "" {
 		if _, err := textenc.Canonical(o.Encoding); err != nil {
-			return fmt.Errorf("--encoding: %w", err)
+			return fmt.Errorf("[Encoding]: %w", err)
 		}
 	}
 	return nil
@@ -75,24 +58,71 @@ func (o Options) stdin() io.Reader {
 	return o.Stdin
 }
 
-func (t *textFile) open(ctx context.Context, path string) error {
-	file, err := os.Open(path)
+// readFile finds the rows and columns of a file. The only file of a table stays
+// open; one of several is let go, and opened again whenever it is scanned.
+// A file without rows gives a part whose noRows says so.
+func readFile(ctx context.Context, f file, o Options, alone bool) (*part, error) {
+	t := &textFile{source: f.name(), missing: newMarks(o.Missing), memory: memoryLimit(o.MaxMemory), text: new(store)}
+	if err := t.open(ctx, f, o, alone); err != nil {
+		return nil, err
+	}
+	unpacked := t.text
+	p := &part{path: f.path, name: f.name()}
+	var err error
+	if isParquet(t.text) && o.Sheet == "" {
+		err = p.readParquet(t, o)
+	} else {
+		err = p.readText(ctx, t, o, alone)
+	}
 	if err != nil {
-		return err
+		err = fmt.Errorf("%s: %w", p.name, err)
 	}
-	info, err := file.Stat()
-	if err == nil && info.Mode().IsRegular() && info.Size() > min(smallFile, t.memory/8) {
-		t.text = &store{file: file, info: info, size: info.Size()}
-		return nil
+	if errors.Is(err, errNoRows) || errors.Is(err, errEmpty) || errors.Is(err, errNoParquetRows) {
+		p.noRows, err = err, nil
 	}
-	if err == nil && info.IsDir() {
-		err = errors.New("this is a folder, not a table")
+	p.remarks = t.remarks
+	p.addPartitions(f.partitions)
+	if alone && err == nil && p.noRows == nil {
+		p.content = t.text
+		return p, nil
 	}
-	if err == nil {
-		err = t.receive(ctx, file)
+	converted := t.text != unpacked
+	memory := t.memory
+	p.reload = func(ctx context.Context) (*store, error) {
+		again := &textFile{memory: memory, text: new(store)}
+		if err := again.open(ctx, f, o, false); err != nil || !converted {
+			return again.text, err
+		}
+		_, err := again.convert(ctx, o)
+		return again.text, err
 	}
-	if err = errors.Join(err, file.Close()); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+	return p, cmp.Or(err, t.text.close())
+}
+
+// open leaves the bytes of the file, or what they unpack to, in t.text.
+func (t *textFile) open(ctx context.Context, f file, o Options, alone bool) (err error) {
+	defer func() {
+		if err != nil {
+			_ = t.text.close() // it was only read
+			err = fmt.Errorf("%s: %w", f.name(), err)
+		}
+	}()
+	if f.path == "-" {
+		return t.receive(ctx, o.stdin())
+	}
+	handle, err := os.Open(f.path)
+	if err != nil {
+		return errors.Unwrap(err)
+	}
+	t.text = &store{file: handle, info: f.info, size: f.info.Size()}
+	if !f.info.Mode().IsRegular() || alone && f.info.Size() <= min(smallFile, t.memory/8) {
+		return t.receive(ctx, handle)
+	}
+	if t.text.changed() {
+		return errChanged
+	}
+	if t.text.head(len(gzipMagic)) == gzipMagic {
+		return t.receive(ctx, t.text.reader())
 	}
 	return nil
 }
@@ -124,26 +154,4 @@ func (t *textFile) replace(next *store, err error) error {
 	previous := t.text
 	t.text = next
 	return previous.close()
-}
-
-func (t *textFile) load(ctx context.Context, o Options) error {
-	if t.text.file != nil && t.text.head(len(gzipMagic)) == gzipMagic {
-		if err := t.receive(ctx, t.text.reader()); err != nil {
-			return err
-		}
-	}
-	from, err := fromParquet, error(nil)
-	if isParquet(t.text) && o.Sheet == "" {
-		err = t.replace(gather(t.memory, t.text.held(), func(w io.Writer) error { return t.copyParquet(ctx, w) }))
-	} else {
-		from, err = t.convert(ctx, o)
-	}
-	if err != nil {
-		return err
-	}
-	shape, err := t.survey(o, from)
-	if err != nil {
-		return err
-	}
-	return t.index(ctx, shape, o)
 }

@@ -157,8 +157,8 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{"x,y\n1,1\n\n2,1\n3o,1\n4,1\n", Options{}, `row 3, column "x": "3o" is not`},
 		{"x,y\n$1,1\n$2,1\n", Options{}, `row 1, column "x": "$1" is not`},
 		{"x,y\n1,1\nInf,1\n", Options{}, `"Inf" is not a plain, finite`},
-		{"x,y\n\"1,234\",1\n", Options{}, "--decimal point or --decimal comma"},
-		{"x;y\n1.234;1\n", Options{}, "--decimal point or --decimal comma"},
+		{"x,y\n\"1,234\",1\n", Options{}, "[Decimal] point or [Decimal] comma"},
+		{"x;y\n1.234;1\n", Options{}, "[Decimal] point or [Decimal] comma"},
 		{"x;y\n1.5;1\n2,5;1\n", Options{}, `"2,5" does not fit the column's decimal mark`},
 		{"x\n1,5\n2,5\n", Options{}, "--separator"},
 		{"0,1,2\n5,6,7\n", Options{}, "--header yes or --header no"},
@@ -209,8 +209,8 @@ func TestLargeFileIsReadFromDisk(t *testing.T) {
 	must(0, os.WriteFile(path, text, 0o600))
 	table := must(Read(t.Context(), path, Options{MaxMemory: 4 << 20}))
 	columns := must(table.Columns(t.Context(), []Request{{0, Auto}, {1, Auto}}))
-	if table.text.held() != 0 || table.Len() != rows || table.Text(rows-1, 1) != "line\n1" {
-		t.Fatalf("%d bytes held, %s", table.text.held(), table.Describe())
+	if table.parts[0].content.held() != 0 || table.Len() != rows || table.Text(rows-1, 1) != "line\n1" {
+		t.Fatalf("%d bytes held, %s", table.parts[0].content.held(), table.Describe())
 	}
 	for i := range rows {
 		if columns[0].Numbers[i] != float64(i) || columns[1].Codes[i] != i%7 {

@@ -64,7 +64,7 @@ func (s *store) Write(p []byte) (int, error) {
 func (s *store) ReadAt(p []byte, offset int64) (int, error) {
 	if s.file != nil {
 		n, err := s.file.ReadAt(p, offset)
-		if now, failed := s.file.Stat(); failed == nil && (now.Size() != s.size || !now.ModTime().Equal(s.info.ModTime())) {
+		if s.changed() {
 			return 0, errChanged
 		}
 		return n, err
@@ -81,6 +81,12 @@ func (s *store) ReadAt(p []byte, offset int64) (int, error) {
 	return n, nil
 }
 
+// changed reports whether the file is no longer the one that was first seen.
+func (s *store) changed() bool {
+	now, err := s.file.Stat()
+	return err == nil && (!os.SameFile(now, s.info) || now.Size() != s.size || !now.ModTime().Equal(s.info.ModTime()))
+}
+
 func (s *store) reader() io.Reader { return io.NewSectionReader(s, 0, s.size) }
 
 // head returns the first n bytes, or fewer. A failure shows at the next full read.
@@ -92,14 +98,14 @@ func (s *store) head(n int) string {
 
 // held returns the bytes of memory in use.
 func (s *store) held() int64 {
-	if s.file != nil {
+	if s == nil || s.file != nil {
 		return 0
 	}
 	return s.size
 }
 
 func (s *store) close() error {
-	if s.file == nil {
+	if s == nil || s.file == nil {
 		return nil
 	}
 	if err := s.file.Close(); !errors.Is(err, os.ErrClosed) {

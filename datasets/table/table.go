@@ -1,12 +1,13 @@
 // Package table reads tables as people save them, and writes them safely.
 //
-// The format is told from the content: delimited text, Parquet or an Excel
-// workbook, any of them gzipped. Cells are kept as typed, and only the columns
-// that are asked for are parsed. Rows and columns count from 0 in calls, and
+// A table comes from one file, many files, a folder or memory: see [Source].
+// A file's format is told from its content: delimited text, Parquet or an Excel
+// workbook, any of them gzipped. Only the columns that are asked for are parsed.
+// Rows and columns count from 0 in calls, and
 // from 1 in messages. Titles, the header and blank lines are not rows.
 //
-// Where a file is ambiguous, the error names the option that settles it, spelt
-// as a flag of the pith command: --decimal stands for Options.Decimal.
+// Where a file is ambiguous, the error names the option that settles it, in
+// square brackets: "[Decimal]" stands for Options.Decimal.
 package table
 
 import (
@@ -15,8 +16,10 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -44,7 +47,7 @@ type Options struct {
 	Names      []string  // names for all the columns, in place of the header's
 	Skip       int       // lines, or rows of a sheet, to pass over first
 	Sheet      string    // a sheet's name, or its number from 1
-	Missing    []string  // if not nil, replaces the usual marks; an empty cell is always missing
+	Missing    []string  // if not nil, replaces the usual marks; a number matches by value, and an empty cell is always missing
 	MaxMemory  int64     // bytes for the text and the parsed columns; 0 means 1 GiB
 	Stdin      io.Reader // read when the path is "-"
 }
@@ -74,27 +77,53 @@ type Column struct {
 	Codes   []int     // positions in Levels; −1 where missing
 }
 
-// field describes one column.
-type field struct {
-	name  string
-	place int // among the cells of a record
-	index bool
-	style style
+// Table gives the cells of all the parts of a [Source]. Its methods may be
+// called concurrently. Its files must not change before Close.
+type Table struct {
+	source  string
+	parts   []*part
+	fields  []field  // those of the first part with rows
+	marks   []string // Options.Missing
+	memory  int64    // the limit
+	remarks []string // for Describe
+	// verbatim marks the columns found to hold quoted codes, such as "345.10", which a copy must keep as text.
+	verbatim []atomic.Bool
+	recent   atomic.Pointer[window]
+	failure  atomic.Pointer[error]
 }
 
-// Table gives the cells of a file. Its methods may be called concurrently.
-// A large plain file stays on disk, so it must not change before Close.
-type Table struct{ *textFile }
+// window holds the rows that Row last fetched.
+type window struct {
+	first int
+	rows  [][]string
+}
+
+// Len returns the number of rows.
+func (t *Table) Len() int {
+	last := t.parts[len(t.parts)-1]
+	return last.first + last.rows
+}
+
+// Files returns the paths of the parts, or nil for a table from memory.
+func (t *Table) Files() []string {
+	var paths []string
+	for _, p := range t.parts {
+		if p.path != "" {
+			paths = append(paths, p.path)
+		}
+	}
+	return paths
+}
+
+// Locate returns the position in [Table.Files] of the file that holds a row, and the row's position there.
+func (t *Table) Locate(row int) (file, rowInFile int) {
+	file = sort.Search(len(t.parts), func(i int) bool { return t.parts[i].first > row }) - 1
+	return file, row - t.parts[file].first
+}
 
 // Names returns the names of the columns, which differ from each other.
 // A column without a name is called by its number from 1, or "index" if it is one.
-func (t *Table) Names() []string {
-	names := make([]string, len(t.fields))
-	for i, f := range t.fields {
-		names[i] = f.name
-	}
-	return names
-}
+func (t *Table) Names() []string { return namesOf(t.fields) }
 
 // Index finds a column by its exact name, else by its name ignoring case and
 // stray spaces, else by its number from 1. The error suggests the nearest name.
@@ -122,9 +151,12 @@ func (t *Table) Index(name string) (int, error) {
 		}
 		return number - 1, nil
 	}
+	if slices.ContainsFunc(t.parts[0].nested, func(nested string) bool { return fold(nested) == wanted }) {
+		return 0, fmt.Errorf("%s: column %q holds lists or records, which are left out; save it as plain columns", t.source, name)
+	}
 	hint := suggest.Hint(wanted, names)
 	if len(names) > 1 && names[0] == "1" && names[1] == "2" {
-		hint = "; it has no header, so give column numbers or --names (or --header yes, if it has one)"
+		hint = "; it has no header, so give column numbers or [Names] (or [Header] yes, if it has one)"
 	} else if hint == "" {
 		hint = "; it has " + list(names)
 	}
@@ -133,6 +165,34 @@ func (t *Table) Index(name string) (int, error) {
 
 // IsIndex reports whether the column is the unnamed index that R and pandas write.
 func (t *Table) IsIndex(col int) bool { return t.fields[col].index }
+
+// Row returns the cells of a row as they were typed, without their quotes and
+// the blanks around them. If the file can no longer be read the cells are
+// empty, and both Close and a [Write] with this Source fail. For scattered
+// rows of Parquet or of many files, [Table.Excerpt] is much faster.
+func (t *Table) Row(row int) []string {
+	if w := t.recent.Load(); w != nil && row >= w.first && row < w.first+len(w.rows) {
+		return slices.Clone(w.rows[row-w.first])
+	}
+	file, own := t.Locate(row)
+	count := 1
+	if p := t.parts[file]; p.reload != nil || t.fields[0].typing != untyped {
+		// To reach a row means to unpack a page or a file, so its successors come with it.
+		const cellsAhead = 1 << 16
+		count = max(1, min(cellsAhead/len(t.fields), p.rows-own))
+	}
+	excerpt, err := t.Excerpt(context.Background(), sequence(row, count))
+	if err != nil {
+		t.failure.Store(&err)
+		return make([]string, len(t.fields))
+	}
+	rows := transpose(excerpt.columns, func(c outgoing) []string { return c.cells })
+	t.recent.Store(&window{row, rows})
+	return slices.Clone(rows[0])
+}
+
+// Text returns one cell of [Table.Row].
+func (t *Table) Text(row, col int) string { return t.Row(row)[col] }
 
 // Column parses one column.
 func (t *Table) Column(col int, kind Kind) (Column, error) {
@@ -145,12 +205,31 @@ func (t *Table) Column(col int, kind Kind) (Column, error) {
 
 // Describe says in one line what was read and what was skipped.
 func (t *Table) Describe() string {
-	return fmt.Sprintf("read %s and %s from %s (%s)",
-		plural.Count(t.Len(), "row"), plural.Count(len(t.fields), "column"), t.source, strings.Join(t.remarks, ", "))
+	line := fmt.Sprintf("read %s and %s from %s", plural.Count(t.Len(), "row"), plural.Count(len(t.fields), "column"), t.source)
+	if len(t.remarks) == 0 {
+		return line
+	}
+	return fmt.Sprintf("%s (%s)", line, strings.Join(t.remarks, ", "))
 }
 
 // Close releases the file. It also reports any earlier failure of Row or Text.
-func (t *Table) Close() error { return errors.Join(t.err(), t.text.close()) }
+func (t *Table) Close() error { return errors.Join(t.err(), t.parts[0].content.close()) }
+
+func (t *Table) err() error {
+	if failure := t.failure.Load(); failure != nil {
+		return *failure
+	}
+	return nil
+}
+
+// sequence returns count rows from first on.
+func sequence(first, count int) []int {
+	rows := make([]int, count)
+	for i := range rows {
+		rows[i] = first + i
+	}
+	return rows
+}
 
 // tidy removes differences that a reader cannot see.
 func tidy(text string) string { return norm.NFC.String(strings.Join(strings.Fields(text), " ")) }

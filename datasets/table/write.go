@@ -1,10 +1,13 @@
 package table
 
 import (
+	"bufio"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,7 +22,10 @@ type WriteOptions struct {
 	Raw bool
 	// Source is the table that cells were taken from, if any. Columns of the
 	// same name follow its decimal mark and its marks for missing values.
+	// It may be closed already.
 	Source *Table
+	// Stdout takes CSV when the path is "-". If nil, it is os.Stdout.
+	Stdout io.Writer
 }
 
 // CheckPath refuses a path whose extension promises a format that [Write] lacks.
@@ -38,14 +44,12 @@ func extensionOf(path string) (extension string, gzipped bool) {
 
 // Write replaces the file at path, whole or not at all. The extension chooses
 // Parquet (.parquet, .pq), TSV (.tsv, .tab) or else CSV, and a further .gz compresses.
+// The path "-" writes CSV to o.Stdout.
 //
 // Numbers are written with a decimal point. In Parquet, columns of numbers and
 // of truth values are typed. In CSV and TSV, a name or cell that a spreadsheet
 // would run as a formula gets an apostrophe in front; guarded counts those.
 func Write(path string, names []string, rows [][]string, o WriteOptions) (guarded int, err error) {
-	if err := CheckPath(path); err != nil {
-		return 0, err
-	}
 	if len(names) == 0 {
 		return 0, errors.New("there are no columns to write")
 	}
@@ -54,19 +58,35 @@ func Write(path string, names []string, rows [][]string, o WriteOptions) (guarde
 			return 0, fmt.Errorf("row %d has %s for %s", i+1, plural.Count(len(row), "cell"), plural.Count(len(names), "name"))
 		}
 	}
-	columns, err := o.arrange(names, rows)
+	excerpt, err := o.arrange(names, rows)
 	if err != nil {
 		return 0, err
+	}
+	return excerpt.Write(path, o)
+}
+
+// Write writes the excerpt as the function [Write] does. It has no use for o.Source.
+func (e *Excerpt) Write(path string, o WriteOptions) (guarded int, err error) {
+	if err := CheckPath(path); err != nil {
+		return 0, err
+	}
+	if path == "-" {
+		if o.Stdout == nil {
+			o.Stdout = os.Stdout
+		}
+		buffered := bufio.NewWriter(o.Stdout)
+		guarded, err = e.writeText(buffered, ',', o.Raw)
+		return guarded, cmp.Or(err, buffered.Flush())
 	}
 	extension, gzipped := extensionOf(path)
 	write := func(w io.Writer) (err error) {
 		switch extension {
 		case ".parquet", ".pq":
-			err = writeParquet(w, columns)
+			err = writeParquet(w, e.columns)
 		case ".tsv", ".tab":
-			guarded, err = writeText(w, columns, '\t', o.Raw)
+			guarded, err = e.writeText(w, '\t', o.Raw)
 		default:
-			guarded, err = writeText(w, columns, ',', o.Raw)
+			guarded, err = e.writeText(w, ',', o.Raw)
 		}
 		return err
 	}
@@ -80,90 +100,52 @@ func Write(path string, names []string, rows [][]string, o WriteOptions) (guarde
 	return guarded, err
 }
 
-// outgoing is a column to write.
-type outgoing struct {
-	name    string
-	cells   []string
-	style   style
-	missing marks
-}
-
-func (o WriteOptions) arrange(names []string, rows [][]string) ([]outgoing, error) {
-	missing, styles := newMarks(nil), map[string]style{}
-	if o.Source != nil {
-		if err := o.Source.err(); err != nil {
+// arrange gives the cells the meaning that they have in o.Source.
+func (o WriteOptions) arrange(names []string, rows [][]string) (*Excerpt, error) {
+	missing, fields := newAbsence(nil), map[string]*field{}
+	if t := o.Source; t != nil {
+		if err := t.err(); err != nil {
 			return nil, err
 		}
-		missing = o.Source.missing
-		for _, f := range o.Source.fields {
-			styles[f.name] = f.style
+		missing = newAbsence(t.marks)
+		for col, f := range t.fields {
+			// Where the parts disagree on the decimal mark, nothing says whose a cell is.
+			if t.everyPart(col, func(own *field) bool { return own.style == f.style }) {
+				fields[f.name] = &t.fields[col]
+			}
 		}
 	}
-	columns := make([]outgoing, len(names))
+	e := new(Excerpt)
 	for col, name := range names {
-		s, known := styles[name]
-		if !known {
-			s.point = true
-		}
-		columns[col] = outgoing{name, make([]string, len(rows)), s, missing}
+		cells := make([]string, len(rows))
 		for i, row := range rows {
-			columns[col].cells[i] = row[col]
+			cells[i] = row[col]
 		}
+		e.columns = append(e.columns, newOutgoing(name, cells, cmp.Or(fields[name], &pointField), missing))
 	}
-	return columns, nil
+	return e, nil
 }
 
-// plain returns the cells as plain numbers with every digit kept, or "" where
-// missing. It returns nil unless the column holds numbers and nothing else.
-func (c outgoing) plain() []string {
-	numbers, found := make([]string, len(c.cells)), false
-	for i, text := range c.cells {
-		cell := []byte(text)
-		if c.missing.number(cell) {
-			continue
-		}
-		if _, ok := c.style.parse(cell); !ok || padded(text) {
-			return nil
-		}
-		numbers[i], found = text, true
-		if _, ok := parsePlain(cell, '.'); !ok || !c.style.point && c.style.decimal == ',' {
-			numbers[i] = string(ungroup(nil, cell, c.style.decimal))
-		}
-	}
-	if !found {
-		return nil
-	}
-	return numbers
-}
-
-func writeText(w io.Writer, columns []outgoing, separator byte, raw bool) (guarded int, err error) {
-	for _, c := range columns {
-		if c.style.decimal != ',' {
-			continue
-		}
-		for i, number := range c.plain() {
-			if number != "" {
-				c.cells[i] = number
-			}
-		}
-	}
+func (e *Excerpt) writeText(w io.Writer, separator byte, raw bool) (guarded int, err error) {
 	var record []byte
-	for row := -1; row < len(columns[0].cells) && err == nil; row++ {
+	for row, cells := range slices.Insert(e.Rows(), 0, e.Names()) {
 		record = record[:0]
-		for _, c := range columns {
-			text := c.name
-			if row >= 0 {
-				text = c.cells[row]
-			}
+		for col, text := range cells {
 			if !raw && isFormula(text) {
 				text = "'" + text
 				guarded++
 			}
-			record = appendCell(record, []byte(text), separator)
+			if row > 0 && e.columns[col].verbatim && isNumber([]byte(text)) {
+				record = fmt.Appendf(record, `"%s"%c`, text, separator)
+			} else {
+				record = appendCell(record, []byte(text), separator)
+			}
 		}
-		_, err = w.Write(endRecord(record))
+		if _, err := w.Write(endRecord(record)); err != nil {
+			return guarded, err
+		}
 	}
-	return guarded, err
+	return guarded, nil
 }
 
 // isFormula reports whether a spreadsheet might run the text. Signed numbers and bare dashes are safe.

@@ -42,14 +42,14 @@ func writeParquet(w io.Writer, columns []outgoing) error {
 	return errors.Join(err, writer.Close())
 }
 
-// typed returns the narrowest type that keeps the column's meaning, and the values, null where missing.
+// typed returns the column's own type, or else the narrowest that keeps its meaning, and the values, null where missing.
 func (c outgoing) typed() (parquet.Node, []parquet.Value) {
 	values := make([]parquet.Value, len(c.cells))
 	all := func(cells []string, parse func(string) (parquet.Value, bool)) bool {
 		clear(values)
 		for i, cell := range cells {
 			ok := true
-			if !c.missing.label([]byte(cell)) {
+			if cell != "" && !c.missing.label([]byte(c.cells[i]), c.fields[i]) {
 				values[i], ok = parse(cell)
 			}
 			if !ok {
@@ -60,6 +60,14 @@ func (c outgoing) typed() (parquet.Node, []parquet.Value) {
 	}
 	numbers := c.plain()
 	switch {
+	case c.node != nil:
+		for i, cell := range c.cells {
+			if !c.missing.label([]byte(cell), c.fields[i]) {
+				values[i] = c.values[i]
+			}
+		}
+		return c.node, values
+	case c.isText():
 	case all(numbers, asInteger):
 		return parquet.Int(64), values
 	case all(numbers, asDouble):

@@ -1,0 +1,167 @@
+package table
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/pith/pith/internal/plural"
+)
+
+// Memory is a table of columns of equal length. Nothing in them is interpreted:
+// "NA" and "007" are labels like any other, and only NaN and the code −1 are
+// missing. Levels keep their order. The slices are neither copied nor changed.
+func Memory(columns ...Column) Source { return Source{columns: columns} }
+
+// Numbers returns a column of the values, where NaN is missing.
+func Numbers(name string, values []float64) Column { return Column{Name: name, Numbers: values} }
+
+// Labels returns a category of the values, where "" is missing. Its levels are sorted, by value if all are numbers.
+func Labels(name string, values []string) Column {
+	codes := map[string]int{}
+	for _, value := range values {
+		codes[value] = missingCode
+	}
+	delete(codes, "")
+	numbers := map[string]float64{}
+	for level := range codes {
+		number, ok := pointField.style.parse([]byte(level))
+		if !ok {
+			clear(numbers)
+			break
+		}
+		numbers[level] = number
+	}
+	c := Column{Name: name, Levels: append([]string{}, slices.SortedFunc(maps.Keys(codes), levelOrder(numbers))...), Codes: make([]int, len(values))}
+	for code, level := range c.Levels {
+		codes[level] = code
+	}
+	codes[""] = missingCode
+	for row, value := range values {
+		c.Codes[row] = codes[value]
+	}
+	return c
+}
+
+// levelOrder sorts levels by their values, if they have any, and then by their text.
+func levelOrder(values map[string]float64) func(a, b string) int {
+	return func(a, b string) int { return cmp.Or(cmp.Compare(values[a], values[b]), cmp.Compare(a, b)) }
+}
+
+func (c Column) isCategory() bool { return c.Levels != nil || c.Codes != nil }
+
+func (c Column) rows() int { return len(c.Numbers) + len(c.Codes) }
+
+func (c Column) check(rows int) error {
+	switch {
+	case c.isCategory() && c.Numbers != nil:
+		return errors.New("has both numbers and levels")
+	case c.rows() != rows:
+		return fmt.Errorf("has %s, but the first has %d", plural.Count(c.rows(), "row"), rows)
+	case len(slices.Compact(slices.Sorted(slices.Values(c.Levels)))) < len(c.Levels):
+		return errors.New("has a level twice")
+	}
+	for row, code := range c.Codes {
+		if code < missingCode || code >= len(c.Levels) {
+			return fmt.Errorf("has the code %d in row %d, but %s", code, row+1, plural.Count(len(c.Levels), "level"))
+		}
+	}
+	return nil
+}
+
+func (t *Table) openMemory(columns []Column) error {
+	p := &part{name: "memory", rows: columns[0].rows(), format: inMemory(columns)}
+	taken := map[string]bool{"": true}
+	for col, c := range columns {
+		if taken[c.Name] {
+			return fmt.Errorf("column %d needs a name of its own, and has %q", col+1, c.Name)
+		}
+		taken[c.Name] = true
+		if err := c.check(p.rows); err != nil {
+			return fmt.Errorf("column %q %w", c.Name, err)
+		}
+		f := field{name: c.Name, place: col, style: pointField.style, typing: typedText}
+		if !c.isCategory() {
+			f.typing, f.node = typedNumber, parquet.Leaf(parquet.DoubleType)
+		}
+		p.fields = append(p.fields, f)
+	}
+	if p.rows == 0 {
+		return errors.New("there are no rows")
+	}
+	t.source, t.parts, t.fields = p.name, []*part{p}, p.fields
+	return nil
+}
+
+// inMemory is the format of the caller's own columns.
+type inMemory []Column
+
+func (m inMemory) scan(ctx context.Context, _ *store, rows []int, wants []want) error {
+	if rows == nil {
+		rows = sequence(0, m[0].rows())
+	}
+	for _, w := range wants {
+		c := m[w.place]
+		for first := 0; first < len(rows); first += batchRows {
+			b := batch{first: first}
+			for _, row := range rows[first:min(first+batchRows, len(rows))] {
+				if c.isCategory() {
+					b.cells = append(b.cells, []byte(c.label(row)))
+					continue
+				}
+				b.cells = append(b.cells, spellFloat(nil, c.Numbers[row], 64))
+				b.values = append(b.values, parquet.DoubleValue(c.Numbers[row]))
+			}
+			if err := cmp.Or(ctx.Err(), w.take(b)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (c Column) label(row int) string {
+	if c.Codes[row] == missingCode {
+		return ""
+	}
+	return c.Levels[c.Codes[row]]
+}
+
+// borrow takes a column of the caller's as it is parsed already.
+func borrow(c Column, kind Kind) (parsedColumn, error) {
+	p := parsedColumn{name: c.Name, numbers: vector[float64]{values: c.Numbers}, given: c.Codes}
+	for row, value := range c.Numbers {
+		if math.IsInf(value, 0) {
+			return p, fmt.Errorf("row %d, column %q: %v is not a finite number", row+1, c.Name, value)
+		}
+		if math.IsNaN(value) {
+			p.missing++
+		}
+	}
+	if !c.isCategory() {
+		return p, nil
+	}
+	if kind == Number {
+		return p, fmt.Errorf("column %q holds labels, not numbers", c.Name)
+	}
+	p.levels = append([]string{}, c.Levels...)
+	used := make([]bool, len(c.Levels))
+	var levels []string // a factor may have many that no row has
+	for _, code := range c.Codes {
+		if code == missingCode {
+			p.missing++
+		} else if !used[code] {
+			used[code], levels = true, append(levels, c.Levels[code])
+		}
+	}
+	if err := checkLevels(levels, len(c.Codes)-p.missing); err != nil {
+		return p, fmt.Errorf("column %q %w", c.Name, err)
+	}
+	return p, nil
+}

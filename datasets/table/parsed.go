@@ -1,0 +1,198 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"unsafe"
+
+	"github.com/pith/pith/internal/fault"
+)
+
+// Warning is something that the user should know of how a table was read.
+type Warning struct {
+	Column string // empty if it is about no one column
+	Text   string // a whole clause
+}
+
+// Parsed holds parsed columns, in memory or in a temporary file. They count
+// from 0 in the order of their requests, and outlive their table. Numbers and
+// Codes may be called concurrently, and are fastest for runs of ascending rows.
+type Parsed struct {
+	columns  []parsedColumn
+	warnings []Warning
+	spill    *spill
+}
+
+type parsedColumn struct {
+	name    string
+	missing int
+	numbers vector[float64]
+	levels  []string
+	codes   vector[int16] // provisional
+	final   []int         // the level of each provisional code
+	given   []int         // the caller's own codes, in place of those
+}
+
+// Columns returns the name of each column, and its levels if it is a category, but no numbers or codes.
+func (p *Parsed) Columns() []Column {
+	columns := make([]Column, len(p.columns))
+	for i, c := range p.columns {
+		columns[i] = Column{Name: c.name, Levels: c.levels}
+	}
+	return columns
+}
+
+// Missing returns the number of rows that lack a value in the column.
+func (p *Parsed) Missing(column int) int { return p.columns[column].missing }
+
+// Warnings tells of spellings that were merged into one level, and of marks for missing values that matched nothing.
+func (p *Parsed) Warnings() []Warning { return p.warnings }
+
+// Numbers sets dst[i] to the number in row rows[i], or to NaN if it is missing.
+func (p *Parsed) Numbers(dst []float64, column int, rows []int) error {
+	c := &p.columns[column]
+	if c.levels != nil {
+		return fmt.Errorf("column %q is a category, and has no numbers", c.name)
+	}
+	return gatherRows(dst, &c.numbers, rows)
+}
+
+// Codes sets dst[i] to the position among the levels of the value in row rows[i], or to −1 if it is missing.
+func (p *Parsed) Codes(dst []int, column int, rows []int) error {
+	c := &p.columns[column]
+	if c.levels == nil {
+		return fmt.Errorf("column %q holds numbers, and has no codes", c.name)
+	}
+	if c.given != nil {
+		for i, row := range rows {
+			dst[i] = c.given[row]
+		}
+		return nil
+	}
+	if err := gatherRows(dst, &c.codes, rows); err != nil {
+		return err
+	}
+	for i, code := range dst[:len(rows)] {
+		if code != missingCode {
+			dst[i] = c.final[code]
+		}
+	}
+	return nil
+}
+
+// Close releases the temporary file, if there is one.
+func (p *Parsed) Close() error {
+	s := p.spill
+	if s == nil {
+		return nil
+	}
+	p.spill = nil
+	if s.linked {
+		return errors.Join(s.file.Close(), os.Remove(s.file.Name()))
+	}
+	return s.file.Close()
+}
+
+// spill is the temporary file of the columns that do not fit in memory.
+type spill struct {
+	file   *os.File
+	size   int64
+	linked bool // whether it still has a name, as Windows insists
+}
+
+// newSpill removes the file's name at once, so that nothing is left however the process ends.
+func newSpill() (*spill, error) {
+	file, err := os.CreateTemp("", "pith-columns-")
+	if err != nil {
+		return nil, spillFailure(err)
+	}
+	return &spill{file: file, linked: os.Remove(file.Name()) != nil}, nil
+}
+
+func spillFailure(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fault.Failure(fmt.Errorf("keeping the parsed columns in the temporary folder, which TMPDIR can change: %w", err))
+}
+
+type element interface{ float64 | int16 }
+
+// vector has a value for each row, in memory or else in a stretch of a file.
+type vector[T element] struct {
+	values []T
+	file   *os.File
+	offset int64
+}
+
+func sizeOf[T element]() int { return int(unsafe.Sizeof(T(0))) }
+
+func bytesOf[T element](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*sizeOf[T]())
+}
+
+// newVector makes room in s, or in memory if it is nil.
+func newVector[T element](rows int, s *spill) vector[T] {
+	if s == nil {
+		return vector[T]{values: make([]T, rows)}
+	}
+	v := vector[T]{file: s.file, offset: s.size}
+	s.size += int64(rows) * int64(sizeOf[T]())
+	return v
+}
+
+// transfers holds buffers on the way to and from the file, of batchRows values each.
+var transfers = sync.Pool{New: func() any { return new([batchRows]float64) }}
+
+func borrowBuffer[T element]() (values []T, owner *[batchRows]float64) {
+	owner = transfers.Get().(*[batchRows]float64) //nolint:errcheck // the pool holds nothing else
+	return (*[batchRows]T)(unsafe.Pointer(owner))[:], owner
+}
+
+// fill has set give the values of count rows from first on, some at a time: dst takes those from first+done.
+func (v *vector[T]) fill(first, count int, set func(dst []T, done int)) error {
+	if v.file == nil {
+		set(v.values[first:first+count], 0)
+		return nil
+	}
+	buffer, owner := borrowBuffer[T]()
+	defer transfers.Put(owner)
+	for done := 0; done < count; done += batchRows {
+		dst := buffer[:min(count-done, batchRows)]
+		set(dst, done)
+		if _, err := v.file.WriteAt(bytesOf(dst), v.position(first+done)); err != nil {
+			return spillFailure(err)
+		}
+	}
+	return nil
+}
+
+func (v *vector[T]) position(row int) int64 { return v.offset + int64(row)*int64(sizeOf[T]()) }
+
+// gatherRows sets dst[i] to the value in row rows[i]. One read of the file serves a run of nearby ascending rows.
+func gatherRows[D float64 | int, T element](dst []D, v *vector[T], rows []int) error {
+	if v.file == nil {
+		for i, row := range rows {
+			dst[i] = D(v.values[row])
+		}
+		return nil
+	}
+	buffer, owner := borrowBuffer[T]()
+	defer transfers.Put(owner)
+	for len(rows) > 0 {
+		first, n := rows[0], 1
+		for n < len(rows) && rows[n] >= rows[n-1] && rows[n] < first+batchRows {
+			n++
+		}
+		if _, err := v.file.ReadAt(bytesOf(buffer[:rows[n-1]-first+1]), v.position(first)); err != nil {
+			return spillFailure(err)
+		}
+		for i, row := range rows[:n] {
+			dst[i] = D(buffer[row-first])
+		}
+		dst, rows = dst[n:], rows[n:]
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+package table
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/parquet-go/parquet-go"
+)
+
+// batchRows is the length of a batch of typed values: long enough to make a write to the temporary file worth its call.
+const batchRows = 4096
+
+// part is one file of a table, or its columns in memory.
+type part struct {
+	path        string // empty in memory
+	name        string // in messages
+	first, rows int    // the part's rows in the whole
+	fields      []field
+	nested      []string // names of the columns that are left out
+	remarks     []string
+	noRows      error // why there are none
+
+	format  scanner
+	content *store                                // of the only file, which stays open
+	reload  func(context.Context) (*store, error) // of one file among several
+}
+
+// typing says what a part knows of a column's cells beyond their text.
+type typing int
+
+const (
+	untyped     typing = iota // delimited text, where NA is a mark and 1.0 is 1
+	typedText                 // every cell stays as it is
+	typedNumber               // as stored
+	typedOther                // truth values, times and partitions
+)
+
+// field describes one column of one part.
+type field struct {
+	name      string
+	place     int // among the cells of a record, or the leaves of a Parquet schema
+	index     bool
+	style     style
+	typing    typing
+	separator byte         // of delimited text
+	node      parquet.Node // the type that a copy in Parquet keeps, if any
+	partition []byte       // if not nil, the value of every row
+}
+
+// pointField describes numbers that pith has spelt.
+var pointField = field{style: style{point: true}}
+
+func namesOf(fields []field) []string {
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.name
+	}
+	return names
+}
+
+// batch is a run of one column's values, as either numbers or cells. It lasts only for the call that it is given to.
+type batch struct {
+	first   int             // the position of its first row among those scanned
+	numbers []float64       // NaN where null
+	cells   [][]byte        // empty where null
+	values  []parquet.Value // beside cells, for a field with a node
+}
+
+// want asks for a column of a part. take may be called concurrently, with the batches in any order.
+type want struct {
+	*field
+	numbers bool // whether they will do in place of cells
+	take    func(batch) error
+}
+
+// scanner is a format that gives columns in batches, from some ascending rows or, if they are nil, from all.
+type scanner interface {
+	scan(ctx context.Context, content *store, rows []int, wants []want) error
+}
+
+func (p *part) scan(ctx context.Context, rows []int, wants []want) error {
+	count := p.rows
+	if rows != nil {
+		count = len(rows)
+	}
+	var stored []want
+	for _, w := range wants {
+		if w.partition == nil {
+			stored = append(stored, w)
+			continue
+		}
+		cells := slices.Repeat([][]byte{w.partition}, min(count, batchRows))
+		for first := 0; first < count; first += batchRows {
+			if err := w.take(batch{first: first, cells: cells[:min(count-first, batchRows)]}); err != nil {
+				return err
+			}
+		}
+	}
+	if stored == nil {
+		return nil
+	}
+	content := p.content
+	if p.reload != nil {
+		var err error
+		content, err = p.reload(ctx)
+		defer content.close() //nolint:errcheck // it is only read
+		if err != nil {
+			return err
+		}
+	}
+	if err := p.format.scan(ctx, content, rows, stored); err != nil {
+		return fmt.Errorf("%s: %w", p.name, err)
+	}
+	return nil
+}
+
+// everyPart reports whether a column passes a test in every part with rows.
+func (t *Table) everyPart(col int, test func(*field) bool) bool {
+	return !slices.ContainsFunc(t.parts, func(p *part) bool { return p.rows > 0 && !test(&p.fields[col]) })
+}
+
+// parallel shares out the jobs in order. It stops at an error, and returns that of the earliest job.
+func parallel(ctx context.Context, workers, jobs int, do func(worker, job int) error) error {
+	var (
+		group  sync.WaitGroup
+		next   atomic.Int64
+		failed atomic.Bool
+	)
+	errs := make([]error, jobs)
+	for worker := range min(workers, jobs) {
+		group.Go(func() {
+			for !failed.Load() && ctx.Err() == nil {
+				job := int(next.Add(1)) - 1
+				if job >= jobs {
+					return
+				}
+				errs[job] = do(worker, job)
+				if errs[job] != nil {
+					failed.Store(true)
+				}
+			}
+		})
+	}
+	group.Wait()
+	return cmp.Or(ctx.Err(), cmp.Or(errs...))
+}
