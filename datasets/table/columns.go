@@ -73,6 +73,9 @@ func (t *Table) parse(ctx context.Context, requests []Request, budget int64) (*P
 		if result.columns[i], err = borrow(given[r.Column], r.Kind); err != nil {
 			return nil, err
 		}
+		if areCodes(given[r.Column].Levels) {
+			t.verbatim[r.Column].Store(true)
+		}
 	}
 	if err := t.run(ctx, result, parsers, budget); err != nil {
 		return nil, errors.Join(err, result.Close())
@@ -111,7 +114,7 @@ func (t *Table) run(ctx context.Context, result *Parsed, parsers []*parser, budg
 			return fmt.Errorf("%s: column %q %w", t.source, p.into.name, err)
 		}
 		p.into.levels, p.into.final, p.into.missing = settled.levels, settled.final, t.Len()-p.labels.present
-		if settled.verbatim {
+		if p.labels.text && areCodes(settled.levels) {
 			t.verbatim[p.Column].Store(true)
 		}
 		if warning := mergeWarning(p.into.name, settled.merged); settled.merged != nil && !slices.Contains(result.warnings, warning) {

@@ -108,8 +108,6 @@ type leveling struct {
 	levels []string
 	final  []int    // the level of each provisional code
 	merged []string // a clause for each level of several spellings
-	// verbatim says that a number's spelling is kept only because the column is text.
-	verbatim bool
 }
 
 // settle merges the spellings into sorted levels. Those of a column of text stay as they are.
@@ -130,7 +128,6 @@ func (l *labels) settle() (leveling, error) {
 		switch {
 		case l.text:
 			names[i] = s.text
-			result.verbatim = result.verbatim || numeric && s.text != nameNumber(s)
 		case numeric:
 			names[i], variant = nameNumber(s), s.numeral
 		default:
@@ -172,6 +169,19 @@ func nameNumber(s spelling) string {
 		return s.text
 	}
 	return strconv.FormatFloat(s.value+0, 'f', -1, 64)
+}
+
+// areCodes reports whether the levels would pass for numbers, and some be spelt anew, were they not known to be text.
+func areCodes(levels []string) bool {
+	respelt := false
+	for _, level := range levels {
+		s := spellingOf(level, style{point: true, decimal: tell([]byte(level))})
+		if s.numeral == "" {
+			return false
+		}
+		respelt = respelt || nameNumber(s) != level
+	}
+	return respelt
 }
 
 // padded reports whether the text starts like 007.
