@@ -147,7 +147,7 @@ func newVector[T element](rows int, s *spill) vector[T] {
 var transfers = sync.Pool{New: func() any { return new([batchRows]float64) }}
 
 func borrowBuffer[T element]() (values []T, owner *[batchRows]float64) {
-	owner = transfers.Get().(*[batchRows]float64) //nolint:errcheck // the pool holds nothing else
+	owner = transfers.Get().(*[batchRows]float64)
 	return (*[batchRows]T)(unsafe.Pointer(owner))[:], owner
 }
 

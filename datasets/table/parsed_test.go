@@ -15,7 +15,7 @@ import (
 const countedRows = 3*batchRows + 5
 
 // counted has each row's position, and that modulo 7 as a label.
-func counted(t *testing.T) *Table {
+func counted() *Table {
 	text := []byte("i,g\n")
 	for i := range countedRows {
 		text = fmt.Appendf(text, "%d,g%d\n", i, i%7)
@@ -27,7 +27,7 @@ func TestParsedRowsInAnyOrder(t *testing.T) {
 	folder := t.TempDir()
 	t.Setenv("TMPDIR", folder)
 	for _, budget := range []int64{0, parsedBudget} {
-		p := must(counted(t).parse(t.Context(), []Request{{1, Auto}, {0, Auto}, {0, Number}}, budget))
+		p := must(counted().parse(t.Context(), []Request{{1, Auto}, {0, Auto}, {0, Number}}, budget))
 		// A file without a name cannot be left behind, whatever signal ends the process.
 		if (p.spill != nil) != (budget == 0) || len(must(os.ReadDir(folder))) > 0 && runtime.GOOS != "windows" {
 			t.Fatalf("budget %d: the temporary file is %v", budget, p.spill)
@@ -52,7 +52,7 @@ func TestAFullTemporaryFolderIsAFailure(t *testing.T) {
 	absent := filepath.Join(t.TempDir(), "absent")
 	t.Setenv("TMPDIR", absent)
 	t.Setenv("TMP", absent)
-	table := counted(t)
+	table := counted()
 	if _, err := table.parse(t.Context(), []Request{{0, Auto}}, 0); !errors.Is(err, fault.ErrFailed) {
 		t.Errorf("without a folder: %v", err)
 	}
