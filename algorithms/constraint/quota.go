@@ -63,30 +63,43 @@ func apportion(sizes, claims []int, k, minimum int) ([]int, error) {
 			open = append(open, g)
 		}
 	}
-	for pinned := true; pinned; {
-		pinned = false
+	for {
 		whole := 0
 		for _, g := range open {
 			whole += claims[g]
 		}
+		// spare is what would be left if the full groups had their sizes, and the others their minimum.
+		spare := k
+		var full, short []int
 		for _, g := range open {
 			quotas[g], remainders[g] = mulDiv(k, claims[g], whole)
+			if quotas[g] >= sizes[g] {
+				full = append(full, g)
+				spare -= sizes[g]
+				continue
+			}
+			if quotas[g] < lower[g] {
+				short = append(short, g)
+			}
+			spare -= lower[g]
 		}
-		// Full groups are pinned first: their spare slots may lift others past the minimum.
-		for _, bound := range []func(g int) (int, bool){
-			func(g int) (int, bool) { return sizes[g], quotas[g] >= sizes[g] },
-			func(g int) (int, bool) { return lower[g], !pinned && quotas[g] < lower[g] },
-		} {
-			before := len(open)
-			open = slices.DeleteFunc(open, func(g int) bool {
-				value, reached := bound(g)
-				if reached {
-					quotas[g], k = value, k-value
-				}
-				return reached
-			})
-			pinned = pinned || len(open) < before
+		// Full groups are pinned first, since the points that they cannot take may lift
+		// others past the minimum, unless that leaves too few for every minimum.
+		pinned, bounds := full, sizes
+		if len(full) == 0 || spare < 0 {
+			pinned, bounds = short, lower
 		}
+		if len(pinned) == 0 {
+			break
+		}
+		for _, g := range pinned {
+			quotas[g] = bounds[g]
+			k -= bounds[g]
+		}
+		open = slices.DeleteFunc(open, func(g int) bool {
+			_, found := slices.BinarySearch(pinned, g)
+			return found
+		})
 	}
 	for _, g := range open {
 		k -= quotas[g]

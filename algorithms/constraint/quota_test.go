@@ -2,6 +2,8 @@ package constraint_test
 
 import (
 	"errors"
+	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -56,6 +58,48 @@ func TestQuotasMeetTheirSizeOrNameTheNearest(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAHeavyGroupLeavesTheOthersTheirMinimum(t *testing.T) {
+	got, err := constraint.ProportionalTo([]float64{1000, 1, 1, 1}, []int{5, 9, 9, 9}, 6, 1)
+	if want := []int{3, 1, 1, 1}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %v, %v; want %v", got, err, want)
+	}
+}
+
+func TestRandomQuotasAreValidOrRefusedWithReason(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 0))
+	for range 20000 {
+		minimum, decades := rng.IntN(6), []float64{1, 8, 600}[rng.IntN(3)]
+		var sizes []int
+		var weights []float64
+		least, most := 0, 0
+		for range 1 + rng.IntN(25) {
+			size := rng.IntN(1 << rng.IntN(10))
+			sizes = append(sizes, size)
+			weights = append(weights, math.Pow(10, decades*(rng.Float64()-0.5)))
+			least += min(size, minimum)
+			most += size
+		}
+		k := max(0, least-2+rng.IntN(1<<rng.IntN(10)))
+		weighted := func(sizes []int, k, minimum int) ([]int, error) {
+			return constraint.ProportionalTo(weights, sizes, k, minimum)
+		}
+		for rule, share := range []func([]int, int, int) ([]int, error){constraint.Proportional, constraint.Equal, weighted} {
+			quotas, err := share(sizes, k, minimum)
+			if refusal, ok := errors.AsType[*constraint.SizeError](err); ok && (k < least || k > most) && refusal.Nearest == min(max(k, least), most) {
+				continue
+			}
+			total, valid := 0, err == nil
+			for g, quota := range quotas {
+				total += quota
+				valid = valid && quota <= sizes[g] && quota >= min(sizes[g], minimum)
+			}
+			if !valid || total != k {
+				t.Fatalf("rule %d, sizes %v, weights %v, k %d, minimum %d: got %v, %v", rule, sizes, weights, k, minimum, quotas, err)
+			}
+		}
+	}
 }
 
 func TestBalancedComputesInIntegers(t *testing.T) {

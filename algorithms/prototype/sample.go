@@ -3,7 +3,7 @@ package prototype
 import (
 	"math/rand/v2"
 
-	"github.com/pith/pith/algorithms/internal/top"
+	"github.com/pith/pith/algorithms/constraint"
 	"github.com/pith/pith/algorithms/sparse"
 )
 
@@ -14,14 +14,13 @@ func Sample(k *Kernel, size int, rng *rand.Rand) (sparse.Weights, error) {
 	if err := k.checkSize(size); err != nil {
 		return sparse.Weights{}, err
 	}
-	quotas, remainders, left := make([]int, len(k.blocks)), make([]float64, len(k.blocks)), size
+	sizes := make([]int, len(k.blocks))
 	for c, b := range k.blocks {
-		product, n := int64(size)*int64(len(b.points)), int64(k.Len())
-		quotas[c], remainders[c] = int(product/n), float64(product%n)
-		left -= quotas[c]
+		sizes[c] = len(b.points)
 	}
-	for _, c := range top.Largest(remainders, left) {
-		quotas[c]++
+	quotas, err := constraint.Proportional(sizes, size, 0)
+	if err != nil {
+		return sparse.Weights{}, err
 	}
 	points := make([]int, 0, size)
 	for c, b := range k.blocks {
