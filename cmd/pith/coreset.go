@@ -5,230 +5,145 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
-	"os"
 	"slices"
 	"strings"
-	"time"
+	"text/tabwriter"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/pith/pith/algorithms"
-	"github.com/pith/pith/algorithms/coreset"
-	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/algorithms/model"
+	"github.com/pith/pith/datasets"
 	"github.com/pith/pith/datasets/table"
-	"github.com/pith/pith/harness/cli"
 	"github.com/pith/pith/internal/emit"
-	"github.com/pith/pith/internal/slurm"
-	"github.com/pith/pith/internal/suggest"
+	"github.com/pith/pith/subset"
 )
 
-const defaultCoresetMethod = "exchange"
-
-type coresetOptions struct {
-	outputOptions
-	input    inputOptions
-	quota    quotaOptions
-	settings coreset.Settings
-	cluster  slurm.Options
-	// log is told of submissions to the cluster.
-	log io.Writer
-
-	family, response, success, weights, offset string
-	predictors, groups                         []string
-	priorScale                                 float64
+type coresetFlags struct {
+	outputFlags
+	input   inputFlags
+	sizing  sizingFlags
+	cluster clusterFlags
+	spec    subset.CoresetSpec
 
 	logLik         []string
-	logLikName     string
+	draws          datasets.DrawsOptions
 	plot, language string
 }
 
-func coresetCommand() *cobra.Command {
-	var o coresetOptions
+// coresetCommand takes the program's arguments, which it may hand to a cluster.
+func coresetCommand(programArgs []string) *cobra.Command {
+	o := coresetFlags{cluster: clusterFlags{args: programArgs}}
 	cmd := &cobra.Command{
 		Use:   "coreset TABLE... --size K",
 		Short: "Choose a few weighted rows that keep every group and a model's posterior",
 		Long: "Coreset chooses K rows of TABLE, and weights for them, so that a model's posterior is nearly\n" +
 			"that of all rows. Each group keeps its share of the rows and its total weight. A verdict\n" +
 			"says how far the result can be trusted. It holds for that model only.\n" +
-			"Several files are parts of one table: each is reduced alone, here or with --slurm, and then their union.",
+			"Several files, or a folder of them, are parts of one table.",
 		Example: "  pith data fetch randhie | xargs -I TABLE pith coreset TABLE --model poisson --response mdvis --predictors xage,female,disea --group health --size 200 -o small.csv",
 		Args:    cobra.MinimumNArgs(1),
-		RunE:    o.run,
+		RunE:    runE(o.cluster.report(o.run)),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.family, "model", "", "one of "+strings.Join(families, ", "))
-	flags.StringVar(&o.response, "response", "", "the `column` that a regression explains")
-	flags.StringSliceVar(&o.predictors, "predictors", nil, "the model's `columns` (default: all others, groups included)")
-	flags.StringVar(&o.success, "success", "", "the `level` of a logistic response that counts as 1 (default: yes, true, or the later in order)")
-	flags.Float64Var(&o.priorScale, "prior-scale", 1, "standard deviation of each coefficient's normal prior")
-	flags.StringVar(&o.weights, "weights", "", "`column` of the rows' own weights")
-	flags.StringVar(&o.offset, "offset", "", "`column` added to the linear predictor, such as a log exposure")
-	flags.StringSliceVar(&o.groups, "group", nil, "`columns` whose groups are kept; several are crossed")
+	flags.StringVar(&o.spec.Model, "model", "", "one of "+strings.Join(model.FamilyNames(), ", "))
+	flags.StringVar(&o.spec.Response, "response", "", "the `column` that a regression explains")
+	flags.StringSliceVar(&o.spec.Predictors, "predictors", nil, "the model's `columns` (default: all others, groups included)")
+	flags.StringVar(&o.spec.Success, "success", "", "the `level` of a logistic response that counts as 1, against all others (default: yes, true, or the later in order)")
+	flags.Float64Var(&o.spec.PriorScale, "prior-scale", 1, "standard deviation of each coefficient's normal prior")
+	flags.StringVar(&o.spec.Weights, "weights", "", "`column` of the rows' own weights")
+	flags.StringVar(&o.spec.Offset, "offset", "", "`column` added to the linear predictor, such as a log exposure")
+	flags.StringSliceVar(&o.spec.Group, "group", nil, "`columns` whose groups are kept; several are crossed")
 	flags.StringArrayVar(&o.logLik, "log-lik", nil, "in place of a model, `files` of pointwise log-likelihood draws: CmdStan CSVs or one .npy")
-	flags.StringVar(&o.logLikName, "log-lik-name", "log_lik", "the `variable` to take from CmdStan files")
-	flags.StringVar(&o.settings.Method, "method", defaultCoresetMethod, "one of "+strings.Join(algorithms.Names(), ", "))
-	flags.Uint64Var(&o.settings.Seed, "seed", 1, "seed of the posterior draws and the sampling")
+	flags.StringVar(&o.draws.Variable, "log-lik-name", "log_lik", "the `variable` to take from CmdStan files")
+	flags.IntVar(&o.draws.Skip, "log-lik-skip", 0, "pass over the first `N` draws of each chain, such as saved warm-up")
+	flags.StringVar(&o.spec.Method, "method", "exchange", "one of "+strings.Join(algorithms.Names(), ", "))
+	flags.Uint64Var(&o.spec.Seed, "seed", 1, "seed of the posterior draws and the sampling")
 	flags.StringVar(&o.plot, "plot", "", "draw the shares and the coefficients in this .png, .svg or .pdf `file`")
 	flags.StringVar(&o.language, "emit", "", "write the weighted model beside the output, in this `language`: "+strings.Join(emit.Languages(), ", "))
-	o.quota.register(flags, 1)
-	o.input.register(flags)
-	o.cluster.Register(flags)
+	o.sizing.register(flags, 1)
+	o.input.register(flags, &o.spec.Categorical)
+	o.cluster.register(flags)
 	o.register(flags)
 	o.registerRaw(flags)
 	return cmd
 }
 
-func (o *coresetOptions) run(cmd *cobra.Command, args []string) error {
-	if err := o.check(cmd.Flags(), args); err != nil {
-		return cli.Usage(err)
-	}
-	defer collectOften()()
-	if o.logLik == nil && (len(args) > 1 || o.cluster.Enabled) {
-		return o.runParts(cmd, args)
-	}
-	source, err := o.input.read(cmd, args[0])
-	if err != nil {
-		return cli.Usage(err)
-	}
-	defer source.Close() //nolint:errcheck // it was only read
-	data, err := o.readData(source)
-	if err != nil {
-		return cli.Usage(err)
-	}
-	start := time.Now()
-	job, err := o.pose(data, source)
-	if err != nil {
-		return cli.Usage(err)
-	}
-	return o.finish(cmd, job, start)
-}
-
-// runParts takes a table in several files.
-func (o *coresetOptions) runParts(cmd *cobra.Command, paths []string) (err error) {
-	// A cluster's nodes share the working folder, but not the temporary one.
-	parent := os.TempDir()
-	o.log = cmd.ErrOrStderr()
-	if o.cluster.Enabled {
-		if parent, err = os.Getwd(); err != nil {
-			return err
-		}
-	}
-	dir, err := os.MkdirTemp(parent, ".pith-coreset-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir) //nolint:errcheck // nothing more can be done
-	s, err := o.survey(cmd, paths, dir)
-	if err != nil {
-		return cli.Usage(err)
-	}
-	start := time.Now()
-	job, err := o.poseParts(cmd.Context(), s)
-	if err != nil {
-		return cli.Usage(err)
-	}
-	job.save = func(w sparse.Weights) ([]string, error) {
-		return o.writeParts(s, func(path string) (*table.Table, error) { return o.input.read(cmd, path) }, w)
-	}
-	return o.finish(cmd, job, start)
-}
-
-func (o *coresetOptions) finish(cmd *cobra.Command, job *coresetJob, start time.Time) error {
-	result, err := job.build(cmd.Context())
-	if errors.Is(err, errCluster) {
-		return err
-	} else if err != nil {
-		return cli.Usage(err)
-	}
-	summary, err := o.judge(cmd.Context(), job, result)
-	if err != nil {
-		return cli.Usage(err)
-	}
-	summary.Seconds = time.Since(start).Seconds()
-	notes, err := o.write(cmd.Context(), job, result.Weights, summary)
-	if err != nil {
-		return err
-	}
-	summary.Notes = append(summary.Notes, notes...)
-	return o.report(cmd, summary, summary.Notes)
-}
-
-func (o *coresetOptions) check(flags *pflag.FlagSet, args []string) error {
+func (o *coresetFlags) run(cmd *cobra.Command, paths []string) (err error) {
+	inputs := slices.Concat(paths, o.logLik)
 	if o.logLik != nil {
 		// A shell expands --log-lik chain*.csv into the flag's value and further arguments.
-		o.logLik, args = append(o.logLik, args[1:]...), args[:1]
+		o.logLik, paths = append(o.logLik, paths[1:]...), paths[:1]
 	}
-	if err := cmp.Or(o.cluster.Validate(), o.cluster.Stray(flags), o.checkParts(args)); err != nil {
+	options, err := o.input.options(cmd)
+	if err = cmp.Or(o.cluster.check(cmd.Flags(), paths), o.complete(cmd), err, o.checkDestinations(inputs)); err != nil {
 		return err
 	}
-	if _, err := algorithms.Lookup(o.settings.Method); err != nil {
-		return fmt.Errorf("--method: %w", err)
-	}
-	if err := o.quota.check(flags.Changed, len(o.groups)); err != nil {
-		return err
-	}
-	if o.quota.Size == 0 {
-		return errors.New("--size is 0, but a coreset needs at least 1 row")
-	}
-	if err := o.checkModel(flags.Changed); err != nil {
-		return err
-	}
-	if err := o.input.checkInput(); err != nil {
-		return err
-	}
-	return o.checkDestinations(slices.Concat(args, o.logLik))
-}
-
-// checkParts refuses parts that cannot be read twice, or that would count twice.
-func (o *coresetOptions) checkParts(paths []string) error {
-	if len(paths) == 1 && !o.cluster.Enabled {
-		return nil
-	}
-	var seen []os.FileInfo
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		if path == "-" || err == nil && !info.Mode().IsRegular() {
-			return fmt.Errorf("%s cannot be a part of a table, since each part is read twice; save it as a file", path)
-		} else if err != nil {
-			return err
-		}
-		if slices.ContainsFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
-			return fmt.Errorf("%s is given twice", path)
-		}
-		seen = append(seen, info)
-	}
-	return nil
-}
-
-func (o *coresetOptions) checkModel(given func(string) bool) error {
+	var drawNotes []string
 	if o.logLik != nil {
-		for _, flag := range []string{"model", "response", "predictors", "success", "prior-scale", "offset", "emit", "slurm"} {
-			if given(flag) {
-				return fmt.Errorf("--log-lik stands in for a model, so it cannot go with --%s", flag)
-			}
+		if o.spec.LogLik, drawNotes, err = datasets.ReadDrawsWith(o.logLik, o.draws); err != nil {
+			return fmt.Errorf("--log-lik: %w", err)
 		}
-		return nil
+	}
+	if err := o.spec.Check(); err != nil {
+		return err
+	}
+	if o.cluster.submits() {
+		return o.cluster.submit(cmd)
+	}
+	report, err := subset.Coreset(cmd.Context(), table.Files(options, paths...), o.spec)
+	if err != nil {
+		return err
+	}
+	report.Notes, report.Advice = append(report.Notes, drawNotes...), spell(report.Advice)
+	if err := o.writeFiles(cmd, report); err != nil {
+		return err
+	}
+	return tell(cmd, o.outputFlags, report, &report.Remarks, printCoreset)
+}
+
+// complete fills in the parts of the spec that depend on which flags were given.
+func (o *coresetFlags) complete(cmd *cobra.Command) (err error) {
+	given := cmd.Flags().Changed
+	o.spec.OnWarning, o.spec.NameFiles = printWarnings(cmd), o.cluster.Enabled
+	if o.spec.Sizing, err = o.sizing.sizing(given); err != nil {
+		return err
+	}
+	for _, flag := range []string{"model", "response", "predictors", "success", "prior-scale", "offset", "emit", "slurm"} {
+		if o.logLik != nil && given(flag) {
+			return fmt.Errorf("--log-lik stands in for a model, so it cannot go with --%s", flag)
+		}
 	}
 	switch {
-	case given("log-lik-name"):
-		return errors.New("--log-lik-name needs --log-lik")
-	case o.family == "":
-		return fmt.Errorf("--model is required, unless there is --log-lik: one of %s", strings.Join(families, ", "))
-	case !slices.Contains(families, o.family):
-		return fmt.Errorf("--model is %q, not one of %s%s", o.family, strings.Join(families, ", "), suggest.Hint(o.family, families))
-	case o.family == gaussian && (given("response") || given("offset")):
-		return errors.New("--model gaussian takes the mean of the numbers in --predictors, and has no --response or --offset")
-	case o.family != gaussian && o.response == "":
-		return fmt.Errorf("--model %s needs --response", o.family)
-	case given("success") && o.family != logistic:
-		return errors.New("--success needs --model logistic")
-	case !(o.priorScale > 0) || math.IsInf(o.priorScale, 0):
-		return fmt.Errorf("--prior-scale is %g, but must be positive and finite", o.priorScale)
-	}
-	if given("predictors") && o.predictors == nil {
-		o.predictors = []string{} // the intercept alone
+	case o.logLik != nil:
+		o.spec.PriorScale = 0
+	case given("log-lik-name") || given("log-lik-skip"):
+		return errors.New("--log-lik-name and --log-lik-skip need --log-lik")
+	case o.spec.PriorScale == 0:
+		return errors.New("--prior-scale is 0, but must be positive and finite")
 	}
 	return nil
+}
+
+func printCoreset(w io.Writer, s *subset.CoresetReport) {
+	fmt.Fprintf(w, "%s: %d of %d rows, total weight %.6g, relative error %.2g (%s, %.3f s)\n",
+		s.Method, s.Size, s.Rows, s.TotalWeight, s.RelativeError, s.Status, s.Seconds)
+	printGroups(w, s.Groups)
+	draws, divergence := "fresh", "symmetric KL"
+	if len(s.Coefficients) == 0 {
+		draws, divergence = "held-out", "symmetric KL, estimated"
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "\neffective size\t%.1f\n", s.EffectiveSize)
+	fmt.Fprintf(table, "error on %s draws\t%.2g\n", draws, s.FreshError)
+	fmt.Fprintf(table, "%s\t%.2g (a stratified sample: %.4g)\n", divergence, s.SymmetricKL, s.StratifiedKL)
+	if len(s.Coefficients) > 0 {
+		fmt.Fprintf(table, "worst shift\t%.2g posterior standard deviations, in %s\n", s.WorstShift, s.WorstCoefficient)
+	}
+	_ = table.Flush() // as with any message to the terminal
+	if s.Advice == "" {
+		fmt.Fprintln(w, "\nverdict: good, for this model")
+		return
+	}
+	fmt.Fprintf(w, "\nverdict: poor; this coreset could change your conclusions\nadvice: %s\n", s.Advice)
 }

@@ -1,44 +1,43 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/pith/pith/algorithms/sparse"
+	"github.com/spf13/cobra"
+
 	"github.com/pith/pith/internal/atomicfile"
 	"github.com/pith/pith/internal/emit"
+	"github.com/pith/pith/internal/fault"
 	"github.com/pith/pith/internal/suggest"
+	"github.com/pith/pith/subset"
 )
 
-// emittedSuffixes names the files of each language, so that they can be checked before any work.
-var emittedSuffixes = map[string][]string{"stan": {".stan", ".data.json"}, "pymc": {".py", ".data.json"}, "r": {".R"}}
-
-func (o *coresetOptions) emittedPath(suffix string) string {
+func (o *coresetFlags) emittedPath(suffix string) string {
 	stem := strings.TrimSuffix(o.output, ".gz")
 	return strings.TrimSuffix(stem, filepath.Ext(stem)) + suffix
 }
 
-func (o *coresetOptions) plotFormat() string {
+func (o *coresetFlags) plotFormat() string {
 	return strings.ToLower(strings.TrimPrefix(filepath.Ext(o.plot), "."))
 }
 
-func (o *coresetOptions) checkDestinations(inputs []string) error {
+func (o *coresetFlags) checkDestinations(inputs []string) error {
 	switch languages := emit.Languages(); {
 	case o.plot != "" && !slices.Contains([]string{"png", "svg", "pdf"}, o.plotFormat()):
 		return fmt.Errorf("--plot is %s, but must end in .png, .svg or .pdf", o.plot)
-	case o.plot != "" && o.logLik != nil && len(o.groups) == 0:
+	case o.plot != "" && o.logLik != nil && len(o.spec.Group) == 0:
 		return errors.New("--plot has nothing to draw: --log-lik gives no coefficients, and there is no --group")
 	case o.language != "" && !slices.Contains(languages, o.language):
 		return fmt.Errorf("--emit is %q, not one of %s%s", o.language, strings.Join(languages, ", "), suggest.Hint(o.language, languages))
-	case o.language != "" && o.output == "":
-		return errors.New("--emit needs --output, after which its files are named")
+	case o.language != "" && (o.output == "" || o.output == "-"):
+		return errors.New("--emit needs --output with a file, after which its files are named")
 	}
 	others := [][2]string{{"--plot", o.plot}}
-	for _, suffix := range emittedSuffixes[o.language] {
+	for _, suffix := range emit.Suffixes(o.language) {
 		others = append(others, [2]string{"--emit", o.emittedPath(suffix)})
 	}
 	output, _ := filepath.Abs(o.output)
@@ -55,82 +54,40 @@ func (o *coresetOptions) checkDestinations(inputs []string) error {
 	return o.checkOutput(inputs)
 }
 
-// write replaces no file until all are ready, and none after an interrupt.
-func (o *coresetOptions) write(ctx context.Context, j *coresetJob, w sparse.Weights, s coresetSummary) (notes []string, err error) {
-	var batch atomicfile.Batch
-	defer batch.Discard()
+// writeFiles replaces no file until all are ready, and none after an interrupt.
+func (o *coresetFlags) writeFiles(cmd *cobra.Command, report *subset.CoresetReport) error {
+	contents := map[string][]byte{}
 	if o.plot != "" {
-		files, err := s.draw()
+		files, err := drawCoreset(report)
 		if err != nil {
-			return nil, fmt.Errorf("--plot: %w", err)
+			return fault.Failure(fmt.Errorf("--plot: %w", err))
 		}
-		if err := batch.Stage(o.plot, atomicfile.Bytes(files[o.plotFormat()])); err != nil {
-			return nil, err
-		}
+		contents[o.plot] = files[o.plotFormat()]
 	}
 	if o.language != "" {
-		files, err := j.emitted(o.language, w)
+		files, err := report.Emit(o.language)
 		if err != nil {
-			return nil, fmt.Errorf("--emit: %w", err)
+			return fault.Failure(fmt.Errorf("--emit: %w", err))
 		}
 		var paths []string
-		for _, suffix := range emittedSuffixes[o.language] {
+		for _, suffix := range emit.Suffixes(o.language) {
 			paths = append(paths, o.emittedPath(suffix))
-			if err := batch.Stage(o.emittedPath(suffix), atomicfile.Bytes(files[suffix])); err != nil {
-				return nil, err
-			}
+			contents[o.emittedPath(suffix)] = files[suffix]
 		}
-		notes = append(notes, "the weighted model is in "+strings.Join(paths, " and "))
+		report.Notes = append(report.Notes, "the weighted model is in "+strings.Join(paths, " and "))
 	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
+	var batch atomicfile.Batch
+	defer batch.Discard()
+	for path, content := range contents {
+		if err := batch.Stage(path, atomicfile.Bytes(content)); err != nil {
+			return fault.Failure(err)
+		}
 	}
-	more, err := j.save(w)
-	if err != nil {
-		return nil, err
+	if err := cmd.Context().Err(); err != nil {
+		return err
 	}
-	return append(notes, more...), batch.Commit()
-}
-
-// emitted returns the files of the weighted model.
-func (j *coresetJob) emitted(language string, w sparse.Weights) (map[string][]byte, error) {
-	if len(w.Points) == 0 {
-		return nil, errors.New("no row has weight")
+	if err := o.write(cmd, report.Selection, &report.Remarks); err != nil {
+		return err
 	}
-	rows, err := j.rows(w.Points)
-	if err != nil {
-		return nil, err
-	}
-	spec, names := j.spec, j.spec.Design.names()
-	m := emit.Model{
-		Family: spec.Family, PriorScale: spec.PriorScale, Response: spec.Response.codings()[0],
-		X: rows.x, Y: rows.y, Offset: rows.offset, Weights: w.Values,
-	}
-	if spec.Design.Intercept {
-		m.Coefficients = []emit.Coding{{}}
-	}
-	for _, t := range spec.Design.Terms {
-		m.Coefficients = append(m.Coefficients, t.codings()...)
-	}
-	for i, name := range names {
-		m.Coefficients[i].Name = name
-	}
-	m.Response.Name = spec.Response.Column
-	switch spec.Family {
-	case linear:
-		m.NoiseScales = []float64{spec.NoiseScale}
-	case gaussian:
-		m.NoiseScales = slices.Repeat([]float64{spec.NoiseScale}, len(names))
-	}
-	return emit.Files(language, m)
-}
-
-func (t term) codings() (all []emit.Coding) {
-	if t.Levels == nil {
-		return []emit.Coding{{Column: t.Column, Centre: t.Mean, Scale: t.Deviation}}
-	}
-	for _, level := range t.Levels[1:] {
-		all = append(all, emit.Coding{Column: t.Column, Level: level})
-	}
-	return all
+	return fault.Failure(batch.Commit())
 }

@@ -19,6 +19,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/pith/pith/internal/emit"
+
+	"github.com/pith/pith/subset"
 )
 
 func TestCoresetGroupings(t *testing.T) {
@@ -33,14 +35,14 @@ func TestCoresetGroupings(t *testing.T) {
 		"--group region,sex":                        {[]int{18, 18, 2, 2}, []float64{180, 180, 20, 20}},
 		"--group region,sex --margins":              {[]int{36, 4, 20, 20}, []float64{360, 40, 200, 200}},
 	} {
-		s := summaryOf[coresetSummary](t, logisticRun+"--size 40 "+flags)
+		s := summaryOf[subset.CoresetReport](t, logisticRun+"--size 40 "+flags)
 		wantGroups(t, s, want.counts, want.weights)
 		if g := s.Groups[0]; math.Abs(g.DataShare-g.WeightShare) > 1e-9 || s.Verdict != "good" {
 			t.Errorf("%s: %s, with %+v", flags, s.Verdict, g)
 		}
 	}
-	summaryOf[coresetSummary](t, logisticRun+"--size 40 -o plain.csv")
-	s := summaryOf[coresetSummary](t, logisticRun+"--size 40 -o none.csv --group region --quota none")
+	summaryOf[subset.CoresetReport](t, logisticRun+"--size 40 -o plain.csv")
+	s := summaryOf[subset.CoresetReport](t, logisticRun+"--size 40 -o none.csv --group region --quota none")
 	if len(s.Groups) != 2 || contents(t, "plain.csv") != contents(t, "none.csv") {
 		t.Error("--quota none must report the groups, and change nothing")
 	}
@@ -52,7 +54,7 @@ func TestCoresetLinearModelIsLeastSquaresInStandardUnits(t *testing.T) {
 		x, y, net = append(x, p.x), append(y, p.level), append(net, p.level-p.z)
 	}
 	for flags, response := range map[string][]float64{"": y, "--offset z": net} {
-		s := summaryOf[coresetSummary](t, "coreset t.csv --model linear --response level --predictors x --prior-scale 1e6 --size 40 "+flags)
+		s := summaryOf[subset.CoresetReport](t, "coreset t.csv --model linear --response level --predictors x --prior-scale 1e6 --size 40 "+flags)
 		wantNote(t, s, `"level" is standardised`)
 		r, slope := stat.Correlation(x, response, nil), s.Coefficients[1]
 		if math.Abs(float64(slope.DataMode)-r) > 1e-9 || math.Abs(float64(slope.DataSD)-math.Sqrt((1-r*r)/398)) > 1e-9 || s.Verdict != "good" {
@@ -61,7 +63,7 @@ func TestCoresetLinearModelIsLeastSquaresInStandardUnits(t *testing.T) {
 	}
 }
 
-func coefficientNames(s coresetSummary) (names []string) {
+func coefficientNames(s subset.CoresetReport) (names []string) {
 	for _, c := range s.Coefficients {
 		names = append(names, c.Name)
 	}
@@ -81,7 +83,7 @@ func TestCoresetDefaultPredictors(t *testing.T) {
 		"--model linear --response level --predictors=":                              "(intercept)",
 		"--model gaussian --group w":                                                 "x z y count level",
 	} {
-		if got := strings.Join(coefficientNames(summaryOf[coresetSummary](t, "coreset t.csv --size 100 "+flags)), " "); got != want {
+		if got := strings.Join(coefficientNames(summaryOf[subset.CoresetReport](t, "coreset t.csv --size 100 "+flags)), " "); got != want {
 			t.Errorf("%s: coefficients %s, want %s", flags, got, want)
 		}
 	}
@@ -89,10 +91,10 @@ func TestCoresetDefaultPredictors(t *testing.T) {
 
 func TestCoresetCanBeReducedAgain(t *testing.T) {
 	census(t)
-	summaryOf[coresetSummary](t, logisticRun+"--group region --size 100 -o t1.csv")
+	summaryOf[subset.CoresetReport](t, logisticRun+"--group region --size 100 -o t1.csv")
 	again := "coreset t1.csv --model logistic --response y --group region --size 50 "
-	wantNote(t, summaryOf[coresetSummary](t, again+"--predictors x"), "add --weights .weight")
-	s := summaryOf[coresetSummary](t, again+"--weights .weight -o t2.csv")
+	wantNote(t, summaryOf[subset.CoresetReport](t, again+"--predictors x"), "add --weights .weight")
+	s := summaryOf[subset.CoresetReport](t, again+"--weights .weight -o t2.csv")
 	wantGroups(t, s, []int{45, 5}, []float64{360, 40})
 	if !strings.HasPrefix(contents(t, "t2.csv"), ".row,.weight,.row.1,.weight.1,x,") || slices.Contains(coefficientNames(s), ".row") {
 		t.Errorf("coefficients %v, and columns %.40s", coefficientNames(s), contents(t, "t2.csv"))
@@ -102,12 +104,12 @@ func TestCoresetCanBeReducedAgain(t *testing.T) {
 func TestCoresetAdviceWorks(t *testing.T) {
 	census(t)
 	for _, flags := range []string{"--size 2", "--size 40 --method stratified"} {
-		s := summaryOf[coresetSummary](t, logisticRun+"--group region "+flags)
+		s := summaryOf[subset.CoresetReport](t, logisticRun+"--group region "+flags)
 		advised, _, ok := strings.Cut(s.Advice, " gives ")
 		if s.Verdict != "poor" || !ok {
 			t.Fatalf("%s is %s, with advice %q", flags, s.Verdict, s.Advice)
 		}
-		if s = summaryOf[coresetSummary](t, logisticRun+"--group region "+flags+" "+advised); s.Verdict != "good" || s.Advice != "" {
+		if s = summaryOf[subset.CoresetReport](t, logisticRun+"--group region "+flags+" "+advised); s.Verdict != "good" || s.Advice != "" {
 			t.Errorf("%s is %s", advised, s.Verdict)
 		}
 		if _, stdout, _ := invoke(t, logisticRun+"--group region "+flags); !strings.Contains(stdout, "verdict: poor") || !strings.Contains(stdout, advised) {
@@ -135,9 +137,9 @@ func TestCoresetFromLogLikelihoods(t *testing.T) {
 	putMatrix(t, "draws.npy", draws)
 	put(t, "1.csv", chains[0])
 	put(t, "2.csv", chains[1])
-	s := summaryOf[coresetSummary](t, "coreset t.csv --log-lik draws.npy --group region --size 20 -o npy.csv --plot p.svg")
+	s := summaryOf[subset.CoresetReport](t, "coreset t.csv --log-lik draws.npy --group region --size 20 -o npy.csv --plot p.svg")
 	wantGroups(t, s, []int{18, 2}, []float64{360, 40})
-	summaryOf[coresetSummary](t, "coreset t.csv --log-lik 1.csv 2.csv --group region --size 20 -o stan.csv")
+	summaryOf[subset.CoresetReport](t, "coreset t.csv --log-lik 1.csv 2.csv --group region --size 20 -o stan.csv")
 	out, weighted := columnsOf(t, "npy.csv"), 0.0
 	for i := range out["x"] {
 		x, _ := strconv.ParseFloat(out["x"][i], 64)
@@ -147,7 +149,7 @@ func TestCoresetFromLogLikelihoods(t *testing.T) {
 	if math.Abs(weighted-mean) > 0.005 || contents(t, "npy.csv") != contents(t, "stan.csv") {
 		t.Errorf("the mean is %v, not %v, or the two formats disagree", weighted, mean)
 	}
-	if s = summaryOf[coresetSummary](t, "coreset t.csv --log-lik draws.npy --size 20"); s.Size != 20 || len(s.Coefficients) != 0 {
+	if s = summaryOf[subset.CoresetReport](t, "coreset t.csv --log-lik draws.npy --size 20"); s.Size != 20 || len(s.Coefficients) != 0 {
 		t.Errorf("without groups: %+v", s)
 	}
 	put(t, "short.csv", "region\nnorth\nsouth\n")
@@ -166,20 +168,20 @@ func TestCoresetPlotsAndEmits(t *testing.T) {
 	for _, family := range []string{"gaussian", "linear --response level --offset z", "logistic --response y", "poisson --response count"} {
 		for _, language := range emit.Languages() {
 			stem := family[:3] + language
-			summaryOf[coresetSummary](t, "coreset t.csv --predictors x --size 20 --model "+family+" --emit "+language+" -o "+stem+".csv")
-			for _, suffix := range emittedSuffixes[language] {
+			summaryOf[subset.CoresetReport](t, "coreset t.csv --predictors x --size 20 --model "+family+" --emit "+language+" -o "+stem+".csv")
+			for _, suffix := range emit.Suffixes(language) {
 				if contents(t, stem+suffix) == "" {
 					t.Errorf("%s is empty", stem+suffix)
 				}
 			}
-			script := contents(t, stem+emittedSuffixes[language][len(emittedSuffixes[language])-1])
+			script := contents(t, stem+emit.Suffixes(language)[len(emit.Suffixes(language))-1])
 			if weight := columnsOf(t, stem+".csv")[".weight"][7]; !strings.Contains(script, weight) {
 				t.Errorf("%s lacks the weight %s", stem, weight)
 			}
 		}
 	}
 	for name, mark := range map[string]string{"p.png": "PNG", "p.PDF": "%PDF", "p.svg": "(intercept)"} {
-		summaryOf[coresetSummary](t, logisticRun+"--size 40 --group region,sex --margins --plot "+name)
+		summaryOf[subset.CoresetReport](t, logisticRun+"--size 40 --group region,sex --margins --plot "+name)
 		if !strings.Contains(contents(t, name), mark) {
 			t.Errorf("%s lacks %q", name, mark)
 		}
@@ -235,7 +237,7 @@ func BenchmarkCoreset(b *testing.B) {
 			if err := os.WriteFile(path, wideTable(rows, 20), 0o644); err != nil {
 				b.Fatal(err)
 			}
-			var s coresetSummary
+			var s subset.CoresetReport
 			for b.Loop() {
 				var out, errs bytes.Buffer
 				code := run(b.Context(), append(strings.Fields("coreset --model logistic --response y --group g --size 500 --json"), path), &out, &errs)

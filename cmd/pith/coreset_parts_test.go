@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/pith/pith/subset"
 )
 
 // splitTable writes 900 rows as whole.csv and as three parts. The first part has
@@ -41,8 +43,8 @@ func TestPartsGiveTheFitCountsAndTotalsOfTheWhole(t *testing.T) {
 		"--model poisson --response count --predictors x",
 		"--model gaussian --predictors x,y --group g,h",
 	} {
-		want := summaryOf[coresetSummary](t, "coreset whole.csv --size 80 -o one.csv "+flags)
-		got := summaryOf[coresetSummary](t, "coreset 0.csv 1.csv 2.csv --size 80 -o many.csv "+flags)
+		want := summaryOf[subset.CoresetReport](t, "coreset whole.csv --size 80 -o one.csv "+flags)
+		got := summaryOf[subset.CoresetReport](t, "coreset 0.csv 1.csv 2.csv --size 80 -o many.csv "+flags)
 		if got.Size != 80 || got.Rows != 900 || got.SymmetricKL > 0.01 || len(got.Groups) != len(want.Groups) {
 			t.Fatalf("%s: %+v", flags, got)
 		}
@@ -59,7 +61,7 @@ func TestPartsGiveTheFitCountsAndTotalsOfTheWhole(t *testing.T) {
 		written := records(t, "many.csv")
 		for _, record := range written[1:] {
 			row, _ := strconv.Atoi(record[0])
-			if id := 300*int(record[2][0]-'0') + row - 1; record[3] != strconv.Itoa(id) || written[0][2] != fileColumn {
+			if id := 300*int(record[2][0]-'0') + row - 1; record[3] != strconv.Itoa(id) || written[0][2] != ".file" {
 				t.Fatalf("%s: the record %v is not row %d", flags, record, id)
 			}
 		}
@@ -89,7 +91,7 @@ func TestAdultInEightParts(t *testing.T) {
 		put(t, fmt.Sprint(i, ".data"), parts[i].String())
 		line += fmt.Sprint(" ", i, ".data")
 	}
-	s := summaryOf[coresetSummary](t, line)
+	s := summaryOf[subset.CoresetReport](t, line)
 	checkGroups(t, s.Groups, []int{5, 16, 48, 4, 427})
 	if t.Log("symmetric KL", s.SymmetricKL, "effective size", s.EffectiveSize); s.SymmetricKL > 0.01 {
 		t.Error("that is above 0.01")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pith/pith/harness"
 	"github.com/pith/pith/harness/cli"
+	"github.com/pith/pith/subset"
 )
 
 const (
@@ -23,11 +24,11 @@ type coresetPlot struct {
 	values map[string][]cli.Value
 }
 
-// draw returns the figure's files by extension.
-func (s coresetSummary) draw() (map[string][]byte, error) {
+// drawCoreset returns the figure's files by extension.
+func drawCoreset(s *subset.CoresetReport) (map[string][]byte, error) {
 	p := coresetPlot{values: map[string][]cli.Value{}}
 	for groups := s.Groups; len(groups) > 0; {
-		end := slices.IndexFunc(groups, func(g groupSummary) bool { return g.Grouping != groups[0].Grouping })
+		end := slices.IndexFunc(groups, func(g subset.Group) bool { return g.Grouping != groups[0].Grouping })
 		if end < 0 {
 			end = len(groups)
 		}
@@ -41,7 +42,7 @@ func (s coresetSummary) draw() (map[string][]byte, error) {
 }
 
 // add puts the next value on a curve of the last panel.
-func (p *coresetPlot) add(label string, y, spread measure) {
+func (p *coresetPlot) add(label string, y, spread subset.Measure) {
 	panel, key := &p.Panels[len(p.Panels)-1], fmt.Sprint(len(p.Panels), label)
 	if p.values[key] == nil {
 		panel.Curves = append(panel.Curves, harness.Curve{Series: harness.Series{Metric: key}, Label: label})
@@ -49,29 +50,29 @@ func (p *coresetPlot) add(label string, y, spread measure) {
 	p.values[key] = append(p.values[key], cli.Value{X: float64(len(p.values[key])), Y: float64(y), Spread: float64(spread)})
 }
 
-func (p *coresetPlot) addShares(groups []groupSummary) {
+func (p *coresetPlot) addShares(groups []subset.Group) {
 	panel := harness.Panel{Kind: harness.Bars, Title: "Shares of " + groups[0].Grouping, YLabel: "Share (%)"}
 	if len(groups) > mostTicks {
 		panel.Title += fmt.Sprintf(": the %d largest of %d", mostTicks, len(groups))
-		groups = greatest(groups, func(g groupSummary) float64 { return g.DataShare })
+		groups = greatest(groups, func(g subset.Group) float64 { return g.DataShare })
 	}
 	for _, g := range groups {
 		panel.Ticks = append(panel.Ticks, g.Label)
 	}
 	p.Panels = append(p.Panels, panel)
 	for _, g := range groups {
-		p.add("Data", measure(100*g.DataShare), 0)
-		p.add("Coreset", measure(100*g.WeightShare), 0)
-		p.add("Coreset, unweighted", measure(100*g.RowShare), 0)
+		p.add("Data", subset.Measure(100*g.DataShare), 0)
+		p.add("Coreset", subset.Measure(100*g.WeightShare), 0)
+		p.add("Coreset, unweighted", subset.Measure(100*g.RowShare), 0)
 	}
 }
 
 // addCoefficients draws the intervals twice: on their own scale they are often too narrow to compare.
-func (p *coresetPlot) addCoefficients(coefficients []coefficient) {
+func (p *coresetPlot) addCoefficients(coefficients []subset.Coefficient) {
 	panel := harness.Panel{Kind: harness.Intervals, Title: "Coefficients, with 95% intervals", YLabel: "Coefficient"}
 	if len(coefficients) > mostTicks {
 		panel.Title += fmt.Sprintf(": the %d of %d that moved most", mostTicks, len(coefficients))
-		coefficients = greatest(coefficients, func(c coefficient) float64 { return math.Abs(float64(c.Shift)) })
+		coefficients = greatest(coefficients, func(c subset.Coefficient) float64 { return math.Abs(float64(c.Shift)) })
 	}
 	for _, c := range coefficients {
 		panel.Ticks = append(panel.Ticks, c.Name)

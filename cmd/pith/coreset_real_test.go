@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/pith/pith/datasets"
+
+	"github.com/pith/pith/subset"
 )
 
 func adultPath(t *testing.T) string {
@@ -20,7 +22,7 @@ func adultPath(t *testing.T) string {
 	return filepath.Join(dir, "adult.data")
 }
 
-func checkGroups(t *testing.T, groups []groupSummary, counts []int) {
+func checkGroups(t *testing.T, groups []subset.Group, counts []int) {
 	t.Helper()
 	for i, g := range groups {
 		if g.Count != counts[i] || math.Abs(g.Weight/float64(g.Rows)-1) > 1e-9 {
@@ -46,7 +48,7 @@ func TestCoresetsOfRealData(t *testing.T) {
 				path = adultPath(t)
 			}
 			for seed := 1; seed <= 5; seed++ {
-				s := summaryOf[coresetSummary](t, fmt.Sprint("coreset ", path, c.flags, " --size ", c.size, " --seed ", seed))
+				s := summaryOf[subset.CoresetReport](t, fmt.Sprint("coreset ", path, c.flags, " --size ", c.size, " --seed ", seed))
 				checkGroups(t, s.Groups, c.counts)
 				t.Logf("seed %d: symmetric KL %.2g, effective size %.0f", seed, s.SymmetricKL, s.EffectiveSize)
 				if s.SymmetricKL > 1e-3 || float64(s.EffectiveSize) < 0.7*float64(c.size) {

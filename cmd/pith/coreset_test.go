@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/pith/pith/subset"
 )
 
 // person is a row of the test table: y follows a logistic model in x and z, count
@@ -83,14 +85,14 @@ func columnsOf(t *testing.T, name string) map[string][]string {
 	return columns
 }
 
-func wantNote(t *testing.T, s coresetSummary, words string) {
+func wantNote(t *testing.T, s subset.CoresetReport, words string) {
 	t.Helper()
 	if !strings.Contains(strings.Join(s.Notes, "\n"), words) {
 		t.Errorf("no note says %q: %q", words, s.Notes)
 	}
 }
 
-func wantGroups(t *testing.T, s coresetSummary, counts []int, weights []float64) {
+func wantGroups(t *testing.T, s subset.CoresetReport, counts []int, weights []float64) {
 	t.Helper()
 	if len(s.Groups) != len(counts) {
 		t.Fatalf("groups %+v, want %d", s.Groups, len(counts))
@@ -103,7 +105,7 @@ func wantGroups(t *testing.T, s coresetSummary, counts []int, weights []float64)
 }
 
 // wantFinite relies on null, which stands for NaN and infinity, being read as zero.
-func wantFinite(t *testing.T, s coresetSummary) {
+func wantFinite(t *testing.T, s subset.CoresetReport) {
 	t.Helper()
 	if len(s.Coefficients) == 0 {
 		t.Fatal("no coefficients")
@@ -120,7 +122,7 @@ func TestCoresetNamesRowsOfTheSource(t *testing.T) {
 	people := putPeople(t, "t.csv", 40, "y,group,id", func(p person) string {
 		return fmt.Sprintf("%s,%s,%03d", either(p.row == 2, "NA", p.bit()), either(p.row == 10, "few", "many"), p.row)
 	})
-	s := summaryOf[coresetSummary](t, logisticRun+"--group group --size 12 -o out.csv")
+	s := summaryOf[subset.CoresetReport](t, logisticRun+"--group group --size 12 -o out.csv")
 	wantGroups(t, s, []int{1, 11}, []float64{1, 38})
 	out := columnsOf(t, "out.csv")
 	if at := slices.Index(out["group"], "few"); at < 0 || out[".row"][at] != "10" || slices.Contains(out[".row"], "2") {
@@ -140,7 +142,7 @@ func TestCoresetNamesRowsOfTheSource(t *testing.T) {
 func TestCoresetWarnsOfConstantAndDuplicatedPredictors(t *testing.T) {
 	t.Chdir(t.TempDir())
 	putPeople(t, "t.csv", 200, "y,same,twice", func(p person) string { return fmt.Sprint(p.bit(), ",0.1,", 2*p.x+1) })
-	s := summaryOf[coresetSummary](t, "coreset t.csv --model logistic --response y --size 40")
+	s := summaryOf[subset.CoresetReport](t, "coreset t.csv --model logistic --response y --size 40")
 	wantNote(t, s, `"same" is constant`)
 	wantNote(t, s, `"twice" duplicates what is in "x",`)
 	wantFinite(t, s)
@@ -151,7 +153,7 @@ func TestCoresetIgnoresHowTheResponseIsCoded(t *testing.T) {
 	var first []string
 	for _, c := range [][3]string{{"0", "1"}, {"-1", "1"}, {"1", "2"}, {"no", "yes"}, {"no", "Yes"}, {"FALSE", "TRUE"}, {"well", "ill", "--success ill"}} {
 		putPeople(t, "t.csv", 200, "y", func(p person) string { return either(p.y, c[1], c[0]) })
-		s := summaryOf[coresetSummary](t, logisticRun+"--size 30 -o out.csv "+c[2])
+		s := summaryOf[subset.CoresetReport](t, logisticRun+"--size 30 -o out.csv "+c[2])
 		wantNote(t, s, fmt.Sprintf("the success is %q", c[1]))
 		out := columnsOf(t, "out.csv")
 		got := slices.Concat(out[".row"], out[".weight"])
@@ -178,8 +180,8 @@ func TestCoresetRefusesImpossibleResponses(t *testing.T) {
 func TestCoresetFitsSeparatedClassesAndLargeCounts(t *testing.T) {
 	t.Chdir(t.TempDir())
 	putPeople(t, "t.csv", 200, "y,count", func(p person) string { return fmt.Sprint(either(p.x > 0, "1,", "0,"), int(5000*math.Exp(p.x/2))) })
-	wantFinite(t, summaryOf[coresetSummary](t, logisticRun+"--size 40"))
-	s := summaryOf[coresetSummary](t, "coreset t.csv --model poisson --response count --predictors x --size 40")
+	wantFinite(t, summaryOf[subset.CoresetReport](t, logisticRun+"--size 40"))
+	s := summaryOf[subset.CoresetReport](t, "coreset t.csv --model poisson --response count --predictors x --size 40")
 	wantFinite(t, s)
 	if intercept := float64(s.Coefficients[0].CoresetMode); math.Abs(intercept-math.Log(5000)) > 0.15 {
 		t.Errorf("the intercept is %v", intercept)
@@ -189,10 +191,10 @@ func TestCoresetFitsSeparatedClassesAndLargeCounts(t *testing.T) {
 func TestCoresetKeepsTinyGroups(t *testing.T) {
 	t.Chdir(t.TempDir())
 	putPeople(t, "t.csv", 100, "y,group", func(p person) string { return p.bit() + "," + either(p.row <= 98, "a", either(p.row == 99, "b", "c")) })
-	s := summaryOf[coresetSummary](t, logisticRun+"--group group --size 10")
+	s := summaryOf[subset.CoresetReport](t, logisticRun+"--group group --size 10")
 	wantGroups(t, s, []int{8, 1, 1}, []float64{98, 1, 1})
 	wantNote(t, s, "depart from proportion")
-	wantGroups(t, summaryOf[coresetSummary](t, logisticRun+"--group group --size 30 --quota equal"), []int{28, 1, 1}, []float64{98, 1, 1})
+	wantGroups(t, summaryOf[subset.CoresetReport](t, logisticRun+"--group group --size 30 --quota equal"), []int{28, 1, 1}, []float64{98, 1, 1})
 	wantRefusals(t, logisticRun+"--group group", map[string]string{
 		"--size 2":                    "works is 3",
 		"--size 10 --min-per-group 0": `group "b" gets no row`,
@@ -213,7 +215,7 @@ func TestCoresetDependsOnTheSeedAlone(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	bytesOf := func(threads int, seed string) string {
 		runtime.GOMAXPROCS(threads)
-		summaryOf[coresetSummary](t, logisticRun+"--group sex --size 40 -o out.csv --seed "+seed)
+		summaryOf[subset.CoresetReport](t, logisticRun+"--group sex --size 40 -o out.csv --seed "+seed)
 		return contents(t, "out.csv")
 	}
 	if one := bytesOf(1, "7"); one != bytesOf(5, "7") || one == bytesOf(5, "8") {

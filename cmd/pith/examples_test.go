@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/pith/pith/subset"
 )
 
 func TestTheExampleOfEachDataCommandRuns(t *testing.T) {
@@ -33,7 +35,7 @@ func TestAHistogramKeepsItsMoments(t *testing.T) {
 	t.Chdir(t.TempDir())
 	put(t, "bins.csv", "value,square\n1,1\n2,4\n3,9\n4,16\n5,25\n6,36\n")
 	put(t, "moments.csv", "3,11\n")
-	if s := summaryOf[solveSummary](t, "solve bins.csv --target moments.csv --total 1 --size 3"); s.Status != "exact-fit" || s.Size > 3 {
+	if s := summaryOf[subset.SolveReport](t, "solve bins.csv --target moments.csv --total 1 --size 3"); s.Status != "exact-fit" || s.Size > 3 {
 		t.Errorf("got %+v", s)
 	}
 }

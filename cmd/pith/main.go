@@ -30,16 +30,10 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 			"The sparse paper: Zhang, Khanna, Kyrillidis and Koyejo, “Learning Sparse Distributions using Iterative Hard Thresholding”, NeurIPS 2019, arXiv:1910.13389.",
 		},
 		Fetch:    fetchMissing,
-		Commands: []*cobra.Command{dataCommand(), solveCommand(), coresetCommand(), partCommand(), prototypesCommand(), sparsifyCommand()},
+		Commands: []*cobra.Command{dataCommand(), solveCommand(), coresetCommand(args), prototypesCommand(), sparsifyCommand()},
 	}
 	if build, ok := debug.ReadBuildInfo(); ok {
 		app.Version = build.Main.Version
 	}
 	return app.Main(ctx, args, stdout, stderr)
-}
-
-// collectOften keeps garbage from growing as large as the data before it is collected.
-func collectOften() (restore func()) {
-	previous := debug.SetGCPercent(20)
-	return func() { debug.SetGCPercent(previous) }
 }

@@ -2,38 +2,46 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/pith/pith/datasets/table"
+	"github.com/pith/pith/internal/fault"
+	"github.com/pith/pith/subset"
 )
 
-// outputOptions are the flags that say where a data command's results go.
-type outputOptions struct {
+// outputFlags are the flags that say where a data command's results go.
+type outputFlags struct {
 	output string
 	json   bool
 	raw    bool
 }
 
-func (o *outputOptions) register(flags *pflag.FlagSet) {
-	flags.StringVarP(&o.output, "output", "o", "", "write the result to this `file`")
+func (o *outputFlags) register(flags *pflag.FlagSet) {
+	flags.StringVarP(&o.output, "output", "o", "", "write the result to this `file`, or with - to standard output")
 	flags.BoolVar(&o.json, "json", false, "print the summary as JSON")
 }
 
 // registerRaw is for commands that copy a table's cells to their output.
-func (o *outputOptions) registerRaw(flags *pflag.FlagSet) {
+func (o *outputFlags) registerRaw(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.raw, "raw", false, "copy cells such as =1+1 as they are, though a spreadsheet would run them")
 }
 
 // checkOutput refuses, before any work, a destination that cannot or must not be written.
-func (o *outputOptions) checkOutput(inputs []string) error {
+func (o *outputFlags) checkOutput(inputs []string) error {
 	if err := checkDestination("--output", o.output, inputs); err != nil {
 		return err
+	}
+	if o.output == "-" && o.json {
+		return errors.New("--output - and --json would both write to standard output")
 	}
 	if err := table.CheckPath(o.output); err != nil {
 		return fmt.Errorf("--output: %w", err)
@@ -42,7 +50,7 @@ func (o *outputOptions) checkOutput(inputs []string) error {
 }
 
 func checkDestination(flag, path string, inputs []string) error {
-	if path == "" {
+	if path == "" || path == "-" {
 		return nil
 	}
 	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
@@ -67,32 +75,57 @@ func checkDestination(flag, path string, inputs []string) error {
 	return nil
 }
 
-// writeTable writes cells that come from source, if that is set.
-func (o *outputOptions) writeTable(names []string, rows [][]string, source *table.Table) (notes []string, err error) {
+// writer is a result that can be saved.
+type writer interface {
+	Write(path string, o table.WriteOptions) (notes []string, err error)
+}
+
+// write saves a result if there is somewhere to put it.
+func (o *outputFlags) write(cmd *cobra.Command, result writer, remarks *subset.Remarks) error {
 	if o.output == "" {
-		return nil, nil
-	}
-	guarded, err := table.Write(o.output, names, rows, table.WriteOptions{Raw: o.raw, Source: source})
-	if guarded > 0 {
-		notes = append(notes, fmt.Sprintf("cells that a spreadsheet would run as formulas are marked as text (%d in all); --raw leaves them as they are", guarded))
-	}
-	return notes, err
-}
-
-// summary is what a command tells its user, in words or as JSON.
-type summary interface {
-	print(io.Writer)
-}
-
-func (o *outputOptions) report(cmd *cobra.Command, s summary, notes []string) error {
-	for _, note := range notes {
-		fmt.Fprintln(cmd.ErrOrStderr(), "note:", note)
-	}
-	if !o.json {
-		s.print(cmd.OutOrStdout())
 		return nil
 	}
-	encoder := json.NewEncoder(cmd.OutOrStdout())
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(s)
+	notes, err := result.Write(o.output, table.WriteOptions{Raw: o.raw, Stdout: cmd.OutOrStdout()})
+	remarks.Notes = append(remarks.Notes, notes...)
+	return fault.Failure(err)
+}
+
+func printWarnings(cmd *cobra.Command) func(subset.Warning) {
+	return func(w subset.Warning) { fmt.Fprintln(cmd.ErrOrStderr(), "warning:", spell(w.Text)) }
+}
+
+// tell prints a report's notes, and then the report in words or as JSON.
+func tell[R any](cmd *cobra.Command, o outputFlags, report *R, remarks *subset.Remarks, inWords func(io.Writer, *R)) error {
+	for i, note := range remarks.Notes {
+		remarks.Notes[i] = spell(note)
+		if !slices.ContainsFunc(remarks.Warnings, func(w subset.Warning) bool { return w.Text == note }) {
+			fmt.Fprintln(cmd.ErrOrStderr(), "note:", remarks.Notes[i])
+		}
+	}
+	for i, w := range remarks.Warnings {
+		remarks.Warnings[i].Text = spell(w.Text)
+	}
+	switch {
+	case o.json:
+		encoder := json.NewEncoder(cmd.OutOrStdout())
+		encoder.SetIndent("", "  ")
+		return fault.Failure(encoder.Encode(report))
+	case o.output == "-":
+		inWords(cmd.ErrOrStderr(), report)
+	default:
+		inWords(cmd.OutOrStdout(), report)
+	}
+	return nil
+}
+
+func printGroups(w io.Writer, groups []subset.Group) {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for i, g := range groups {
+		if i == 0 || g.Grouping != groups[i-1].Grouping {
+			fmt.Fprintf(table, "\n%s\trows\tchosen\tweight\tof data\tof chosen\tof weight\n", g.Grouping)
+		}
+		fmt.Fprintf(table, "%s\t%d\t%d\t%.6g\t%.2f%%\t%.2f%%\t%.2f%%\n",
+			g.Label, g.Rows, g.Count, g.Weight, 100*g.DataShare, 100*g.RowShare, 100*g.WeightShare)
+	}
+	_ = table.Flush() // as with any message to the terminal
 }

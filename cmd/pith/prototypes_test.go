@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/pith/pith/subset"
 )
 
 func TestPrototypesOfTwoClusters(t *testing.T) {
@@ -18,7 +20,7 @@ func TestPrototypesOfTwoClusters(t *testing.T) {
 	}
 	put(t, "t.csv", text)
 	put(t, "test.csv", "Kind,X\nlow.,3\nhigh.,9\nhigh.,4\nmiddle,6\n")
-	s := summaryOf[prototypeSummary](t, "prototypes t.csv --size 2 --label kind --scale none --bandwidth 2 --test test.csv -o p.csv")
+	s := summaryOf[subset.PrototypeReport](t, "prototypes t.csv --size 2 --label kind --scale none --bandwidth 2 --test test.csv -o p.csv")
 	chosen, mmd2 := records(t, "p.csv")[1:], 0.0
 	// The difference of the two distributions, as signed weights on values.
 	signed := map[float64]float64{}
@@ -44,10 +46,10 @@ func TestPrototypesOfTwoClusters(t *testing.T) {
 
 func TestPrototypesBeatGreedyAndKeepQuotasOnTheDigits(t *testing.T) {
 	line := "prototypes " + filepath.FromSlash("../../datasets/bundled/digits.csv.gz") + " --label digit --scale none --size 20"
-	if ours, greedy := summaryOf[prototypeSummary](t, line), summaryOf[prototypeSummary](t, line+" --method greedy"); ours.MMD2 >= greedy.MMD2 || ours.Size != 20 {
+	if ours, greedy := summaryOf[subset.PrototypeReport](t, line), summaryOf[subset.PrototypeReport](t, line+" --method greedy"); ours.MMD2 >= greedy.MMD2 || ours.Size != 20 {
 		t.Errorf("exchange has %g on %d rows, and greedy %g", ours.MMD2, ours.Size, greedy.MMD2)
 	}
-	for _, g := range summaryOf[prototypeSummary](t, line+" --group digit --quotas 0=11,1").Groups {
+	for _, g := range summaryOf[subset.PrototypeReport](t, line+" --group digit --quotas 0=11,1").Groups {
 		if want := map[bool]int{true: 11, false: 1}[g.Label == "0"]; g.Count != want {
 			t.Errorf("digit %s has %d prototypes", g.Label, g.Count)
 		}
@@ -58,7 +60,7 @@ func TestPrototypesFillTheirSizeAmongRepeatedRows(t *testing.T) {
 	t.Chdir(t.TempDir())
 	put(t, "t.csv", "colour,size\n"+strings.Repeat("red,1\nblue,1\nred,2\n", 10))
 	for _, size := range []int{5, 29, 40} {
-		if s := summaryOf[prototypeSummary](t, fmt.Sprint("prototypes t.csv --size ", size)); s.Size != min(size, 30) || s.MMD2 > 1e-9 {
+		if s := summaryOf[subset.PrototypeReport](t, fmt.Sprint("prototypes t.csv --size ", size)); s.Size != min(size, 30) || s.MMD2 > 1e-9 {
 			t.Errorf("size %d: %+v", size, s)
 		}
 	}

@@ -13,6 +13,8 @@ import (
 
 	"codeberg.org/sbinet/npyio"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/subset"
 )
 
 // invoke runs a command line, split at spaces.
@@ -23,7 +25,7 @@ func invoke(t *testing.T, line string) (code int, stdout, stderr string) {
 }
 
 // summaryOf runs a command line that must succeed, and decodes its JSON.
-func summaryOf[S summary](t *testing.T, line string) (s S) {
+func summaryOf[S any](t *testing.T, line string) (s S) {
 	t.Helper()
 	code, stdout, stderr := invoke(t, line+" --json")
 	if err := json.Unmarshal([]byte(stdout), &s); code != 0 || err != nil {
@@ -71,7 +73,7 @@ func TestSolveWritesRowsFromOne(t *testing.T) {
 	t.Chdir(t.TempDir())
 	putMatrix(t, "x.npy", mat.NewDense(3, 3, []float64{1, 0, 0, 0, 1, 0, 0, 0, 2}))
 	putMatrix(t, "y.npy", mat.NewDense(1, 3, []float64{3, 0, 4}))
-	s := summaryOf[solveSummary](t, "solve x.npy --target y.npy --size 1 --method omp -o w.csv")
+	s := summaryOf[subset.SolveReport](t, "solve x.npy --target y.npy --size 1 --method omp -o w.csv")
 	if written, _ := os.ReadFile("w.csv"); string(written) != ".row,.weight\n3,2\n" || s.Size != 1 || math.Abs(s.RelativeError-0.6) > 1e-15 {
 		t.Errorf("wrote %q with summary %+v", written, s)
 	}
@@ -96,7 +98,7 @@ func TestSolveReachesEachFamily(t *testing.T) {
 			size = 6
 		}
 		var got []int
-		for _, g := range summaryOf[solveSummary](t, fmt.Sprint("solve x.npy --floor 1 --size ", size, " ", flags)).Groups {
+		for _, g := range summaryOf[subset.SolveReport](t, fmt.Sprint("solve x.npy --floor 1 --size ", size, " ", flags)).Groups {
 			got = append(got, g.Count)
 		}
 		// Under the file's caps the north's three rows may split either way.
@@ -109,12 +111,12 @@ func TestSolveReachesEachFamily(t *testing.T) {
 func TestSolveFixesTotals(t *testing.T) {
 	solveFolder(t)
 	for flags, want := range map[string][2]float64{"--keep-group-sizes": {45, 15}, "--group-totals north=1,south=2": {1, 2}} {
-		groups := summaryOf[solveSummary](t, "solve x.npy --size 8 --groups region "+flags).Groups
+		groups := summaryOf[subset.SolveReport](t, "solve x.npy --size 8 --groups region "+flags).Groups
 		if math.Abs(groups[0].Weight-want[0]) > 1e-9 || math.Abs(groups[1].Weight-want[1]) > 1e-9 {
 			t.Errorf("%s: %+v", flags, groups)
 		}
 	}
-	if s := summaryOf[solveSummary](t, "solve x.npy --size 8 --total 7"); math.Abs(s.TotalWeight-7) > 1e-12 {
+	if s := summaryOf[subset.SolveReport](t, "solve x.npy --size 8 --total 7"); math.Abs(s.TotalWeight-7) > 1e-12 {
 		t.Errorf("the total is %g", s.TotalWeight)
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/pith/pith/subset"
 )
 
 // bestSparseLoss tries every set of k of the columns, on a dense table of shares.
@@ -62,7 +64,7 @@ func TestSparsifyEqualsBruteForce(t *testing.T) {
 		put(t, "t.csv", text)
 		for k := range 5 {
 			for _, loss := range []string{"l2", "kl"} {
-				s := summaryOf[sparsifySummary](t, fmt.Sprintf("sparsify t.csv --size %d --loss %s -o p.csv", k, loss))
+				s := summaryOf[subset.SparsifyReport](t, fmt.Sprintf("sparsify t.csv --size %d --loss %s -o p.csv", k, loss))
 				want := bestSparseLoss(shares, levels, usual, k, loss)
 				if written := writtenLoss(t, shares, loss); !s.Exact || math.Abs(s.LossValue-want) > 1e-12 || math.Abs(written-want) > 1e-12 {
 					t.Errorf("seed %d, k %d, %s: reports %g and writes %g, want %g", seed, k, loss, s.LossValue, written, want)
@@ -125,7 +127,7 @@ func TestSparsifySearchesWideTables(t *testing.T) {
 		}
 	}
 	put(t, "t.csv", text.String())
-	if s := summaryOf[sparsifySummary](t, "sparsify t.csv --size 6 --loss kl"); s.Exact || fmt.Sprint(s.Free) != "[c3 c13 c23 c33 c43 c53]" || s.Fixed["c0"] != "no" {
+	if s := summaryOf[subset.SparsifyReport](t, "sparsify t.csv --size 6 --loss kl"); s.Exact || fmt.Sprint(s.Free) != "[c3 c13 c23 c33 c43 c53]" || s.Fixed["c0"] != "no" {
 		t.Errorf("got %+v", s)
 	}
 	wantRefusals(t, "sparsify t.csv", map[string]string{

@@ -15,16 +15,17 @@ var sources embed.FS
 // Languages lists what Files can write.
 func Languages() []string { return []string{"stan", "pymc", "r"} }
 
-// Files returns the files of a model by their suffixes: .stan and .data.json for
-// stan, .py and .data.json for pymc, and .R for r. They must be saved under one
-// stem, which is how the Python script finds its data.
+// Suffixes names the files of a language: .stan and .data.json for stan, .py and
+// .data.json for pymc, and .R for r. They must be saved under one stem, which is
+// how the Python script finds its data.
+func Suffixes(language string) []string {
+	return map[string][]string{"stan": {".stan", ".data.json"}, "pymc": {".py", ".data.json"}, "r": {".R"}}[language]
+}
+
+// Files returns the files of a model by their [Suffixes].
 func Files(language string, m Model) (map[string][]byte, error) {
-	suffixes, known := map[string][]string{
-		"stan": {".stan", ".data.json"},
-		"pymc": {".py", ".data.json"},
-		"r":    {".R"},
-	}[language]
-	if !known {
+	suffixes := Suffixes(language)
+	if suffixes == nil {
 		return nil, fmt.Errorf("unknown language %q; choose from %s", language, strings.Join(Languages(), ", "))
 	}
 	if err := m.validate(); err != nil {

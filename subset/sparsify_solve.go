@@ -1,9 +1,8 @@
-package main
+package subset
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -12,8 +11,8 @@ import (
 
 	"gonum.org/v1/gonum/stat/combin"
 
+	"github.com/pith/pith/algorithms/design"
 	"github.com/pith/pith/algorithms/lattice"
-	"github.com/pith/pith/datasets/table"
 )
 
 const (
@@ -23,37 +22,43 @@ const (
 	searchRestarts           = 20
 	// mostWritten limits the entries of a probability table.
 	mostWritten = 20_000_000
+	// A result that keeps less than this share of the rows says little of them.
+	littleMass = 0.05
 )
 
 // categories are columns whose level 0 is the usual one.
-type categories []table.Column
+type categories []design.Column
 
 // usualFirst moves each column's most frequent level, the first of equals, to the front.
-func usualFirst(columns []table.Column) categories {
+func usualFirst(columns []design.Column) categories {
 	for i, c := range columns {
-		sizes := columnGrouping(c).sizes
-		usual := slices.Index(sizes, slices.Max(sizes))
-		columns[i].Levels = slices.Concat(c.Levels[usual:usual+1], c.Levels[:usual], c.Levels[usual+1:])
-		for row, code := range c.Codes {
-			if code == usual {
-				c.Codes[row] = 0
-			} else if code < usual {
-				c.Codes[row]++
+		counts := levelCounts(c)
+		order := []int{slices.Index(counts, slices.Max(counts))}
+		for level := range counts {
+			if level != order[0] {
+				order = append(order, level)
 			}
 		}
+		columns[i] = relevel(c, order)
 	}
 	return columns
 }
 
 // rows yields each row as a cell of the lattice, in a slice that it reuses.
 func (c categories) rows(yield func([]int) bool) {
-	cell := make([]int, len(c))
-	for row := range c[0].Codes {
-		for i := range c {
-			cell[i] = c[i].Codes[row]
+	cell, levels := make([]int, len(c)), make([][]float64, len(c))
+	for rows := range design.Batches(c[0].Len) {
+		for i, column := range c {
+			levels[i] = slices.Grow(levels[i][:0], len(rows))[:len(rows)]
+			column.Read(levels[i], rows)
 		}
-		if !yield(cell) {
-			return
+		for row := range rows {
+			for i := range c {
+				cell[i] = int(levels[i][row])
+			}
+			if !yield(cell) {
+				return
+			}
 		}
 	}
 }
@@ -68,32 +73,31 @@ func within(cell, support []int) bool {
 	return true
 }
 
-func (o *sparsifyOptions) solve(ctx context.Context, c categories) (p lattice.Distribution, s sparsifySummary, err error) {
-	if len(c) == 0 {
-		return p, s, errors.New("the table has no column of data")
-	}
-	s = sparsifySummary{Loss: o.loss, Rows: len(c[0].Codes), Size: min(o.size, len(c)), Free: []string{}, Fixed: map[string]string{}, Cells: 1}
-	problem, err := c.problem(o.loss, s.Size)
+func (s SparsifySpec) solve(ctx context.Context, log *recorder, c categories) (lattice.Distribution, *SparsifyReport, error) {
+	r := &SparsifyReport{Loss: s.Loss, Rows: c[0].Len, Size: min(s.Size, len(c)), Free: []string{}, Fixed: map[string]string{}, Cells: 1}
+	problem, err := c.problem(s.Loss, r.Size)
 	if err != nil {
-		return p, s, err
+		return lattice.Distribution{}, nil, err
 	}
-	supports := math.Exp(combin.LogGeneralizedBinomial(float64(len(c)), float64(s.Size)))
+	supports := math.Exp(combin.LogGeneralizedBinomial(float64(len(c)), float64(r.Size)))
+	r.Exact = supports <= mostSupports && supports*float64(r.Rows) <= mostVisits
 	var result lattice.Result
-	if s.Exact = supports <= mostSupports && supports*float64(s.Rows) <= mostVisits; s.Exact {
+	if r.Exact {
 		result, err = lattice.Exact(ctx, problem)
 	} else {
-		result, err = lattice.Search(ctx, problem, searchRestarts, rand.New(rand.NewPCG(o.seed, 0)))
+		result, err = lattice.Search(ctx, problem, searchRestarts, rand.New(rand.NewPCG(s.Seed, 0)))
 	}
 	if err = cmp.Or(ctx.Err(), err); err != nil {
-		return p, s, err
+		return lattice.Distribution{}, nil, err
 	}
-	p, s.LossValue, s.Status = result.Distribution, result.Loss, result.Status
-	support, kept := p.Support(), 0
+	r.LossValue, r.Status = result.Loss, result.Status
+	support, kept := result.Distribution.Support(), 0
 	for i, column := range c {
 		if slices.Contains(support, i) {
-			s.Free, s.Cells = append(s.Free, column.Name), s.Cells*float64(len(column.Levels))
+			r.Free = append(r.Free, column.Name)
+			r.Cells *= float64(len(column.Levels))
 		} else {
-			s.Fixed[column.Name] = column.Levels[0]
+			r.Fixed[column.Name] = column.Levels[0]
 		}
 	}
 	for cell := range c.rows {
@@ -101,10 +105,11 @@ func (o *sparsifyOptions) solve(ctx context.Context, c categories) (p lattice.Di
 			kept++
 		}
 	}
-	if s.MassKept = float64(kept) / float64(s.Rows); s.MassKept < 0.05 {
-		s.Notes = append(s.Notes, "few rows are this near the usual levels, so the result says little of the table; try a larger --size or fewer --columns")
+	r.MassKept = float64(kept) / float64(r.Rows)
+	if r.MassKept < littleMass {
+		log.note("few rows are this near the usual levels, so the result says little of the table; try a larger [Size] or fewer [Columns]")
 	}
-	return p, s, nil
+	return result.Distribution, r, nil
 }
 
 func (c categories) problem(loss string, size int) (p lattice.Problem, err error) {
@@ -116,7 +121,8 @@ func (c categories) problem(loss string, size int) (p lattice.Problem, err error
 		return p, err
 	}
 	q, err := p.Lattice.Empirical(c.rows)
-	if p.Size, p.Loss = size, lattice.L2(q); loss == "kl" {
+	p.Size, p.Loss = size, lattice.L2(q)
+	if loss == "kl" {
 		p.Loss = lattice.KL(q)
 	}
 	return p, err
@@ -135,7 +141,7 @@ func (c categories) tabulate(p lattice.Distribution, loss string, count float64)
 		slices.SortFunc(cells, slices.Compare)
 		cells = slices.CompactFunc(cells, slices.Equal)
 	} else if count*float64(len(c)+1) > mostWritten {
-		return nil, fmt.Errorf("the probability table would have %.3g rows, which is too many to write; use a smaller --size, or --loss kl", count)
+		return nil, fmt.Errorf("the probability table would have %.3g rows, which is too many to write; use a smaller [Size], or [Loss] kl", count)
 	} else {
 		for cell := range p.Cells() {
 			cells = append(cells, slices.Clone(cell))

@@ -1,16 +1,13 @@
-package main
+package subset
 
 import (
-	"fmt"
-	"io"
 	"maps"
 	"slices"
-	"text/tabwriter"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/pith/pith/algorithms/design"
 	"github.com/pith/pith/algorithms/sparse"
-	"github.com/pith/pith/datasets/table"
 )
 
 // grouping is one way of dividing the rows.
@@ -53,13 +50,9 @@ func newGrouping(name string, rowLabels []string) grouping {
 	return g
 }
 
-// columnGrouping takes a category whose levels all occur, and which has no missing values.
-func columnGrouping(c table.Column) grouping {
-	g := grouping{name: c.Name, labels: c.Levels, of: c.Codes, sizes: make([]int, len(c.Levels))}
-	for _, group := range g.of {
-		g.sizes[group]++
-	}
-	return g
+// columnGrouping takes a category whose levels all occur.
+func columnGrouping(c design.Column) grouping {
+	return grouping{name: c.Name, labels: c.Levels, of: values[int](c), sizes: levelCounts(c)}
 }
 
 // cross returns the grouping by all the groupings at once, with labels joined by slashes.
@@ -71,12 +64,15 @@ func cross(groupings []grouping) grouping {
 		for row, group := range g.of {
 			seen[[2]int{crossed.of[row], group}] = true
 		}
-		next, number := grouping{name: crossed.name + "/" + g.name, sizes: make([]int, len(seen))}, map[[2]int]int{}
-		for i, pair := range slices.SortedFunc(maps.Keys(seen), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) }) {
-			number[pair], next.labels = i, append(next.labels, crossed.labels[pair[0]]+"/"+g.labels[pair[1]])
+		pairs := slices.SortedFunc(maps.Keys(seen), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
+		next := grouping{name: crossed.name + "/" + g.name, of: make([]int, len(g.of)), sizes: make([]int, len(pairs))}
+		number := map[[2]int]int{}
+		for i, pair := range pairs {
+			number[pair] = i
+			next.labels = append(next.labels, crossed.labels[pair[0]]+"/"+g.labels[pair[1]])
 		}
 		for row, group := range g.of {
-			next.of = append(next.of, number[[2]int{crossed.of[row], group}])
+			next.of[row] = number[[2]int{crossed.of[row], group}]
 			next.sizes[next.of[row]]++
 		}
 		crossed = next
@@ -84,8 +80,8 @@ func cross(groupings []grouping) grouping {
 	return crossed
 }
 
-// groupSummary is a group's part of the data and of a selection.
-type groupSummary struct {
+// Group is a group's part of the data and of a selection.
+type Group struct {
 	Grouping    string  `json:"grouping"`
 	Label       string  `json:"label"`
 	Rows        int     `json:"rows"`
@@ -96,10 +92,10 @@ type groupSummary struct {
 	WeightShare float64 `json:"weight_share"`
 }
 
-func summariseGroups(groupings []grouping, w sparse.Weights) []groupSummary {
-	all := []groupSummary{}
+func summariseGroups(groupings []grouping, w sparse.Weights) []Group {
+	all := []Group{}
 	for _, g := range groupings {
-		groups, total := make([]groupSummary, len(g.labels)), 0.0
+		groups, total := make([]Group, len(g.labels)), 0.0
 		for i, point := range w.Points {
 			groups[g.of[point]].Count++
 			groups[g.of[point]].Weight += w.Values[i]
@@ -119,16 +115,4 @@ func summariseGroups(groupings []grouping, w sparse.Weights) []groupSummary {
 		all = append(all, groups...)
 	}
 	return all
-}
-
-func printGroups(w io.Writer, groups []groupSummary) {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for i, g := range groups {
-		if i == 0 || g.Grouping != groups[i-1].Grouping {
-			fmt.Fprintf(table, "\n%s\trows\tchosen\tweight\tof data\tof chosen\tof weight\n", g.Grouping)
-		}
-		fmt.Fprintf(table, "%s\t%d\t%d\t%.6g\t%.2f%%\t%.2f%%\t%.2f%%\n",
-			g.Label, g.Rows, g.Count, g.Weight, 100*g.DataShare, 100*g.RowShare, 100*g.WeightShare)
-	}
-	_ = table.Flush() // as with any message to the terminal
 }

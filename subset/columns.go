@@ -1,0 +1,76 @@
+package subset
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/pith/pith/algorithms/design"
+)
+
+// selectionColumn matches the columns that an earlier selection added.
+var selectionColumn = regexp.MustCompile(`^\.(row|weight|file)(\.\d+)?$`)
+
+// resolve replaces an option's references to columns by their names, and
+// refuses one that is repeated. An empty reference stays empty.
+func (d *data) resolve(option string, references ...string) ([]string, error) {
+	names := slices.Clone(references)
+	for i, reference := range references {
+		if reference == "" {
+			continue
+		}
+		col, err := d.Index(reference)
+		if err != nil {
+			return nil, fmt.Errorf("[%s]: %w", option, err)
+		}
+		if names[i] = d.Names()[col]; slices.Contains(names[:i], names[i]) {
+			return nil, fmt.Errorf("[%s] has %q twice", option, names[i])
+		}
+	}
+	return names, nil
+}
+
+// otherColumns lists the columns that hold data and are not among the taken.
+func (d *data) otherColumns(taken ...string) (names []string) {
+	for col, name := range d.Names() {
+		if !d.IsIndex(col) && !selectionColumn.MatchString(name) && !slices.Contains(taken, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// loosely spells a level without its letter case, its letters' widths or a final full stop.
+func loosely(level string) string {
+	return strings.TrimSuffix(strings.ToLower(norm.NFKC.String(level)), ".")
+}
+
+// warnOfLookalikes names a pair of levels that may be one, typed in two ways.
+// They are kept apart, as codes such as mg and Mg can differ.
+func warnOfLookalikes(log *recorder, c design.Column) {
+	first := map[string]string{}
+	for _, level := range c.Levels {
+		if other, seen := first[loosely(level)]; seen {
+			log.warn(c.Name, fmt.Sprintf("%q and %q in %q look alike, but count as different levels", other, level, c.Name))
+			return
+		}
+		first[loosely(level)] = level
+	}
+}
+
+// learnDesign codes the columns, and notes those that are constant.
+func learnDesign(log *recorder, columns []design.Column, weights []float64) design.Design {
+	const mostNamed = 3
+	d, constant := design.Learn(columns, weights)
+	if len(constant) > mostNamed {
+		log.note(fmt.Sprintf("%d columns are constant, and are left out: %s", len(constant), listNames(constant, mostNamed)))
+		return d
+	}
+	for _, name := range constant {
+		log.note(fmt.Sprintf("%q is constant, and is left out", name))
+	}
+	return d
+}
