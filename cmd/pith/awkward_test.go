@@ -1,0 +1,113 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pith/pith/datasets"
+	"github.com/pith/pith/datasets/table"
+	"github.com/pith/pith/subset"
+)
+
+func TestAwkwardTables(t *testing.T) {
+	t.Chdir("testdata/cases")
+	const poisson, logistic = " --model poisson --response y", " --model logistic --response y"
+	for _, c := range []struct {
+		line   string
+		status int
+		// want is in the output, with each run of blanks as one.
+		want []string
+	}{
+		{"coreset codes.parquet --predictors x --group g --size 12" + poisson, 0, []string{"345.1 10 4", "345.10 10 4"}},
+		{"coreset codes.csv --predictors x --group g --categorical g --size 12" + poisson, 0, []string{"345.1 10 4", "345.10 10 4"}},
+		{"coreset missing-code.csv --size 10 --missing=-99,-7" + poisson, 0, []string{"10 of 28 rows", "warning:", `"-7"`}},
+		{"coreset dots-first.csv --model linear --response y --predictors x --size 10", 0, []string{"dropped"}},
+		{"coreset heavy-group.csv --predictors x --weights w --group region --size 45" + logistic, 0, []string{"45 of"}},
+		{"coreset heavy-group.csv --predictors x --weights w --group region --size 21" + logistic, 0, []string{"21 of"}},
+		{"coreset part-upper.csv part-title.csv --model logistic --response ok --size 20", 0, []string{"20 of"}},
+		{"coreset part-long.csv part-short.csv --model linear --response y --predictors z --group g --size 50", 0, []string{"50 of"}},
+		{"coreset hive --group yr --size 10" + poisson, 0, []string{"2020 15 5", "2021 15 5"}},
+		{"coreset zero-weight.csv --predictors x --weights w --size 10" + poisson, 0, []string{"dropped 2 whose weight is 0, leaving 28"}},
+		{"coreset three-levels.csv --success high --size 10" + logistic, 0, []string{`the success is "high" and the failures are "low", "mid"`}},
+		{"coreset three-levels.csv --size 10" + logistic, 2, []string{"--success sets one against the rest"}},
+		{"prototypes sparse-comment.csv --size 4", 0, []string{`warning: missing values dropped 54 of 60 rows (54 in "comment"`}},
+		{"coreset dropped-level.csv --model logistic --response died --size 10", 2, []string{`has 1: "1"; missing values dropped 20 of 30 rows (20 in "cause")`}},
+		{"coreset no-events.csv --size 10 --prior-scale 1e6" + poisson, 2, []string{`cannot be fitted: the rows of "g=b" have no events`}},
+		{"coreset no-events.csv --size 10" + poisson, 0, []string{`warning: the rows of "g=b" have no events`}},
+		{"coreset dates.parquet --size 100" + poisson, 0, []string{"levels, such as", "leave it out of --predictors"}},
+		{"coreset unit-weights.csv --model linear --response z --predictors x --weights w --size 10", 0, []string{`warning: the weights in "w" sum to 1,`}},
+		{"coreset rownames.csv --size 10" + poisson, 0, []string{`the model takes "x"`}},
+	} {
+		status, stdout, stderr := invoke(t, c.line)
+		said := strings.Join(strings.Fields(stdout+stderr), " ")
+		if status != c.status || slices.ContainsFunc(c.want, func(words string) bool { return !strings.Contains(said, words) }) {
+			t.Errorf("%s: exit %d, want %d with %q\n%s%s", c.line, status, c.status, c.want, stdout, stderr)
+		}
+	}
+}
+
+func TestEachPartKeepsItsDecimalMark(t *testing.T) {
+	t.Chdir("testdata/cases")
+	_, stdout, stderr := invoke(t, "coreset part-points.csv part-commas.csv --model linear --response y --size 9999 -o -")
+	if !strings.Contains(stdout, ",5.531") || !strings.Contains(stdout, ",5.37") || strings.Contains(stdout, `"`) || !strings.Contains(stderr, "verdict") {
+		t.Errorf("got %.300s\n%s", stdout, stderr)
+	}
+}
+
+func TestSeparationAndTooManyFeaturesNameTheirColumn(t *testing.T) {
+	t.Chdir(t.TempDir())
+	putPeople(t, "t.csv", 4400, "y,day", func(p person) string { return fmt.Sprint(either(p.x > 0, "1", "0"), ",d", p.row/2) })
+	if _, _, stderr := invoke(t, logisticRun+"--size 4400"); !strings.Contains(stderr, `warning: "x" separates`) || strings.Contains(stderr, `"z" separates`) {
+		t.Error(stderr)
+	}
+	wantRefusals(t, "coreset t.csv --model logistic --response y --size 9", map[string]string{"": `"day" alone has 2201 levels`})
+}
+
+func TestAThousandFilesGetOneNote(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for i := range 1000 {
+		put(t, fmt.Sprintf("%03d.csv", i), fmt.Sprintf("x,y\n%d.5,%d\n", i%7, i%5))
+	}
+	if s := summaryOf[subset.CoresetReport](t, "coreset . --model poisson --response y --predictors x --size 30"); s.Rows != 1000 || len(s.Notes) != 1 {
+		t.Errorf("%d rows, with the notes %q", s.Rows, s.Notes)
+	}
+}
+
+func TestTheLibraryGivesTheCommandsResult(t *testing.T) {
+	path, err := filepath.Abs("../../datasets/bundled/randhie.csv.gz")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(t.TempDir())
+	var out strings.Builder
+	args := append(strings.Fields("coreset --model poisson --response mdvis --predictors xage,disea --group female --size 100 -o command.csv"), path)
+	if run(t.Context(), args, &out, &out) != 0 {
+		t.Fatal(&out)
+	}
+	rand, err := datasets.RANDHIE()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var columns []table.Column
+	for _, name := range []string{"mdvis", "xage", "disea", "female"} {
+		columns = append(columns, table.Numbers(name, rand[name]))
+	}
+	for name, source := range map[string]table.Source{"file.csv": table.Files(table.Options{}, path), "memory.csv": table.Memory(columns...)} {
+		report, err := subset.Coreset(t.Context(), source, subset.CoresetSpec{
+			Model: "poisson", Response: "mdvis", Predictors: []string{"xage", "disea"}, Group: []string{"female"}, Sizing: subset.Sizing{Size: 100}, Seed: 1,
+		})
+		if err == nil {
+			_, err = report.Selection.Write(name, table.WriteOptions{})
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, want := columnsOf(t, name), columnsOf(t, "command.csv")
+		if !slices.Equal(got[".row"], want[".row"]) || !slices.Equal(got[".weight"], want[".weight"]) {
+			t.Errorf("%s differs from the command's coreset", name)
+		}
+	}
+}
