@@ -18,7 +18,7 @@ func TestInputFlags(t *testing.T) {
 		{"7,8\n1,2\n3,4\n", "--header yes --names x,y", "x,y\n1,1,1,2\n"},
 		{"x,y\nWhat is x?,And y?\n1,2\n3,4\n", "--header-rows 2", "x,y\n1,1,1,2\n"},
 		{"x\n\xff\nb\n", "--encoding windows-1251", "1,1,я\n"},
-		{"x,y\n1,2\n", "--max-memory 0.01KiB", "raise it with --max-memory"},
+		{"x,y\n1,2\n3,4\n5,6\n", "--max-memory 0.01KiB", "raise it with --max-memory"},
 		{"x,y\n1,2\n3,4\n", "--max-memory 4GB", "2 of 2 rows"},
 		{"x,y\nNA,2\n", "", "every row misses"},
 		{"1,2\n3,4\n", "", "--names"},
