@@ -13,34 +13,41 @@ const (
 	topShare = 0.7
 	// Each group's best are taken this many deep.
 	allowedDepth = 2
+	// A pool has a few candidates for each slot, and some even where memory is short.
+	candidatesPerSlot, tightestPool = 3, leastPool / 8
+	// The top scorers and the random points each get at least one part in this many.
+	poolParts = 4
 )
 
-func (s *search) poolSize() int { return max(leastPool/8, min(max(leastPool, 3*s.slots()), s.room)) }
+func (s *search) poolSize() int {
+	wanted := max(leastPool, candidatesPerSlot*s.slots())
+	return max(tightestPool, min(wanted, s.shape.room))
+}
 
 // poolsAll reports whether the points outside a support are too few to be worth screening.
 func (s *search) poolsAll(support int) bool {
-	return len(s.scores)-support <= max(s.poolSize(), min(2*s.poolSize(), s.room))
+	return len(s.scores)-support <= max(s.poolSize(), min(2*s.poolSize(), s.shape.room))
 }
 
 // candidates returns points outside the support: all of them if they are few, or
 // else the most promising, overall and among allowed sets, and some at random.
-func (s *search) candidates(blind bool) []int {
+func (s *search) candidates(unscreened bool) []int {
 	const taken = -math.MaxFloat64
 	n, wanted := len(s.scores), s.poolSize()
-	all := s.poolsAll(len(s.points))
-	scored := !blind || s.lengths != nil
+	all := s.poolsAll(len(s.round.points))
+	scored := !unscreened || s.shape.lengths != nil
 	switch {
 	case all || !scored:
 		clear(s.scores)
-	case blind:
+	case unscreened:
 		// The top of these scores is a sample by squared length, which spans the rows' main directions.
-		for i, length := range s.lengths {
+		for i, length := range s.shape.lengths {
 			s.scores[i] = length * length / (1 - s.rng.Float64())
 		}
 	default:
-		s.space.screen(s.scores, s.rule.Floor, s.anchorOf, s.rng)
+		s.space.screen(s.scores, s.round.rule.Floor, s.round.anchorOf, s.rng)
 	}
-	for _, point := range s.points {
+	for _, point := range s.round.points {
 		s.scores[point] = taken
 	}
 	if all {
@@ -54,7 +61,9 @@ func (s *search) candidates(blind bool) []int {
 			}
 		}
 	}
-	if quotas, ok := s.constraint.Quotas(); !blind && (!ok || len(quotas) > 1) && s.constraint.Rank() <= wanted {
+	quotas, isPartition := s.constraint.Quotas()
+	sizeOnly := isPartition && len(quotas) <= 1
+	if !unscreened && !sizeOnly && s.constraint.Rank() <= wanted {
 		for range allowedDepth {
 			// A score that is not finite only leaves these candidates out.
 			allowed, _ := s.constraint.Best(s.scores)
@@ -62,9 +71,11 @@ func (s *search) candidates(blind bool) []int {
 		}
 	}
 	if scored {
-		take(top.Above(s.scores, max(wanted/4, int(topShare*float64(wanted))-len(chosen)), taken)...)
+		count := max(wanted/poolParts, int(topShare*float64(wanted))-len(chosen))
+		take(top.Above(s.scores, count, taken)...)
 	}
-	for target := min(n-len(s.points), max(wanted, len(chosen)+wanted/4)); len(chosen) < target; {
+	target := min(n-len(s.round.points), max(wanted, len(chosen)+wanted/poolParts))
+	for len(chosen) < target {
 		take(s.rng.IntN(n))
 	}
 	return chosen

@@ -5,68 +5,84 @@ import (
 	"github.com/pith/pith/algorithms/internal/top"
 )
 
+// heldShortlist is longer than shortlist, since it is the only list that is tried.
+const heldShortlist = 4 * shortlist
+
 // replaceHeld tries the points held at the floor in turn, until one is worth
 // replacing. The new point may take the given empty slot.
 func (r *round) replaceHeld(slot int) bool {
 	for range r.roles {
-		if r.turn = (r.turn + 1) % len(r.roles); r.roles[r.turn] == held && r.replace(r.turn, slot) {
+		r.scratch.turn = (r.scratch.turn + 1) % len(r.roles)
+		out := r.scratch.turn
+		if r.roles[out] != held {
+			continue
+		}
+		if m := r.bestReplacement(out); m.in != none {
+			r.replace(out, m, slot)
 			return true
 		}
 	}
 	return false
 }
 
-func (r *round) replace(out, slot int) bool {
-	floor := r.rule.Floor
-	r.column(r.products, out)
-	cost := floor * (2*r.pull[out] + floor*r.square[out])
-	// ideal returns the best weight of j once out has left, and the pull on it then.
-	ideal := func(j int) (step, pull float64) {
-		if pull = r.pull[j] + floor*r.products[j]; r.square[j] > r.noise[j] {
-			return max(floor, pull/r.square[j]), pull
+// bestReplacement returns the best move into the place of the held candidate out,
+// whose column of E and row of T it leaves in the scratch.
+func (r *round) bestReplacement(out int) move {
+	t, pool, s, floor := &r.tableau, &r.tableau.pool, &r.scratch, r.rule.Floor
+	t.column(s.column, out)
+	cost := -gain(-floor, pool.correlation[out], pool.pivot[out])
+	// ideal returns the best weight of j once out has left, and its correlation then.
+	ideal := func(j int) (step, c float64) {
+		c = pool.correlation[j] + floor*s.column[j]
+		if pool.independent(j) {
+			return max(floor, c/pool.pivot[j]), c
 		}
-		return floor, pull
+		return floor, c
 	}
-	gain := func(j int, step, pull float64) float64 { return step*(2*pull-step*r.square[j]) - cost }
-	best := move{in: none, gain: leastGain * r.loss}
+	best := move{in: none, gain: leastGain * t.loss}
 	for j, role := range r.roles {
-		step, pull := ideal(j)
-		if r.promise[j] = gain(j, step, pull); role != idle || !(r.promise[j] > best.gain) || !r.members.allows(r.points[out], r.points[j]) {
-			r.promise[j] = 0
+		step, c := ideal(j)
+		s.promise[j] = gain(step, c, pool.pivot[j]) - cost
+		promising := role == idle && s.promise[j] > best.gain
+		if !promising || !r.support.allows(r.points[out], r.points[j]) {
+			s.promise[j] = 0
 		}
 	}
-	r.row(r.row2, out)
-	copy(r.shifted, r.weight)
-	kernel.Axpy(r.shifted, floor, r.row2)
-	r.order = top.AppendDescending(r.order[:0], r.promise, 4*shortlist, best.gain)
-	for _, j := range r.order {
-		if r.promise[j] <= best.gain {
+	t.row(s.leaving, out)
+	copy(s.shifted, t.weight)
+	kernel.Axpy(s.shifted, floor, s.leaving)
+	s.order = top.AppendDescending(s.order[:0], s.promise, heldShortlist, best.gain)
+	for _, j := range s.order {
+		if s.promise[j] <= best.gain {
 			break
 		}
-		r.row(r.row1, j)
-		step, pull := ideal(j)
-		step, ok := r.clamp(step, r.shifted, r.row1, none)
-		if ok && gain(j, step, pull) > best.gain && (step == floor || r.square[j] > r.noise[j]) {
-			best = move{j, none, step, gain(j, step, pull)}
+		t.row(s.entering, j)
+		step, c := ideal(j)
+		step, ok := r.feasibleStep(step, s.shifted, s.entering, none)
+		// A dependent point cannot be free, but can be held.
+		if ok && (step == floor || pool.independent(j)) {
+			best.consider(move{j, none, step, gain(step, c, pool.pivot[j]) - cost})
 		}
 	}
-	if best.in == none {
-		return false
-	}
-	r.shift(out, -floor, r.products, r.row2)
+	return best
+}
+
+// replace makes the move that bestReplacement has just found.
+func (r *round) replace(out int, m move, slot int) {
+	t, s, floor := &r.tableau, &r.scratch, r.rule.Floor
+	t.shift(out, -floor, s.column, s.leaving)
 	r.roles[out] = idle
-	r.members.remove(r.points[out])
-	r.row(r.row1, best.in)
-	copy(r.feasible, r.weight)
-	kernel.Axpy(r.feasible, -best.step, r.row1)
-	if best.step > floor {
-		r.admit(best.in, slot, best.step)
+	r.support.remove(r.points[out])
+	t.row(s.entering, m.in)
+	copy(r.feasible, t.weight)
+	kernel.Axpy(r.feasible, -m.step, s.entering)
+	if m.step > floor {
+		r.enter(m.in, slot, m.step)
 	} else {
-		r.column(r.products, best.in)
-		r.shift(best.in, floor, r.products, r.row1)
-		r.roles[best.in] = held
-		r.members.add(r.points[best.in])
+		t.column(s.column, m.in)
+		t.shift(m.in, floor, s.column, s.entering)
+		r.roles[m.in] = held
+		r.support.add(r.points[m.in])
 	}
-	r.repair()
-	return true
+	r.restoreFeasibility()
 }

@@ -57,9 +57,10 @@ func SolveKernel(ctx context.Context, p KernelProblem, s solver.Settings) (solve
 		return ""
 	}
 	goal := max(exactFit, s.Tolerance)
+	search := newSearch(space, p.Constraint, s, goal*goal*p.TargetSquare, record)
 	var err error
-	result.Weights, result.Status, err = newSearch(space, p.Constraint, s, goal*goal*p.TargetSquare, record).run(ctx, p.Start)
-	if err = errors.Join(space.err, err); err != nil {
+	result.Weights, result.Status, err = search.run(ctx, p.Start)
+	if err := errors.Join(space.err, err); err != nil {
 		return solver.Result{}, err
 	}
 	result.Groups = []solver.Share{{Count: len(result.Weights.Points), Weight: floats.Sum(result.Weights.Values)}}

@@ -9,10 +9,13 @@ import (
 )
 
 const (
-	// shortlist is how many candidates, in order of promise, are weighed for one move.
-	shortlist = 16
+	// shortlist is how many candidates, in order of promise, are evaluated for one move.
+	// While none of them helps, the list grows by a factor.
+	shortlist, shortlistGrowth = 16, 3
 	// A move must gain this share of the loss.
 	leastGain = 1e-9
+	// floorSlack forgives rounding where weights are pinned to the floor by a total.
+	floorSlack = 1e-12
 )
 
 // move gives candidate in the weight step, on top of any that it has, and takes
@@ -23,25 +26,33 @@ type move struct {
 	step, gain float64
 }
 
+// consider replaces m by another move, if that gains more.
+func (m *move) consider(other move) {
+	if other.gain > m.gain {
+		*m = other
+	}
+}
+
 // scratch keeps allocation out of the moves.
 type scratch struct {
-	// Two vectors over the pool, and three over the slots.
-	promise, products   []float64
-	row1, row2, shifted []float64
-	order               []int
+	// Over the pool: a bound on each candidate's gain, and a column of E.
+	promise, column []float64
+	// Over the slots: the rows of the entering and the leaving point, and the weights once that has left.
+	entering, leaving, shifted []float64
+	order                      []int
 	// turn is the pool index from which to seek the next held point to replace.
 	turn int
 }
 
 func (s *scratch) resize(size, slots int) {
-	s.promise, s.products = resized(s.promise, size), resized(s.products, size)
-	s.row1, s.row2, s.shifted = resized(s.row1, slots), resized(s.row2, slots), resized(s.shifted, slots)
+	s.promise, s.column = resized(s.promise, size), resized(s.column, size)
+	s.entering, s.leaving, s.shifted = resized(s.entering, slots), resized(s.leaving, slots), resized(s.shifted, slots)
 	s.turn = 0
 }
 
 // improve makes one move, and reports whether there was one to make.
 func (r *round) improve() bool {
-	slot := slices.Index(r.holder, none)
+	slot := slices.Index(r.tableau.occupant, none)
 	if slot < 0 {
 		return false
 	}
@@ -52,126 +63,153 @@ func (r *round) improve() bool {
 	return r.rule.Floor > 0 && r.replaceHeld(slot)
 }
 
-// bestMove weighs candidates by falling c²/d, the gain of adding one with no
+// bestMove evaluates candidates by falling c²/d, the gain of adding one with no
 // limits, which bounds the gain of any move that it joins.
 func (r *round) bestMove() move {
-	best := move{in: none, gain: leastGain * r.loss}
-	roles, square, noise, promise := r.roles[:len(r.pull)], r.square[:len(r.pull)], r.noise[:len(r.pull)], r.promise[:len(r.pull)]
-	for j, c := range r.pull {
-		promise[j] = c * math.Abs(c) / square[j]
-		if roles[j] == free || roles[j] == barred || !(square[j] > noise[j]) {
+	best := move{in: none, gain: leastGain * r.tableau.loss}
+	pool, size := &r.tableau.pool, r.tableau.size()
+	// Equal lengths spare the loop its bounds checks.
+	roles, pivot, noise, promise := r.roles[:size], pool.pivot[:size], pool.noise[:size], r.scratch.promise[:size]
+	for j, c := range pool.correlation {
+		promise[j] = c * math.Abs(c) / pivot[j]
+		if roles[j] == free || roles[j] == tabu || !(pivot[j] > noise[j]) {
 			promise[j] = 0
 		}
 	}
-	for count := shortlist; best.in == none; count *= 3 {
-		r.order = top.AppendDescending(r.order[:0], promise, count, best.gain)
-		for _, j := range r.order {
+	for count := shortlist; best.in == none; count *= shortlistGrowth {
+		r.scratch.order = top.AppendDescending(r.scratch.order[:0], promise, count, best.gain)
+		for _, j := range r.scratch.order {
 			if promise[j] > best.gain {
-				r.weigh(j, &best)
+				r.evaluate(j, &best)
 			}
 			promise[j] = 0
 		}
-		if len(r.order) < count {
+		if len(r.scratch.order) < count {
 			break
 		}
 	}
 	return best
 }
 
-// weigh replaces best by a move that brings in candidate j, if that gains more.
-func (r *round) weigh(j int, best *move) {
-	row, c, d, point := r.row1, r.pull[j], r.square[j], r.points[j]
-	r.row(row, j)
-	reach, blocker := c/d, none
-	for slot, t := range row {
-		if room := r.weight[slot] - r.rule.Floor; t*reach > room && t > 0 {
-			reach, blocker = max(0, room/t), slot
+// evaluate replaces best by a move that brings in candidate j, if that gains more.
+func (r *round) evaluate(j int, best *move) {
+	t, row := &r.tableau, r.scratch.entering
+	c, d := t.pool.correlation[j], t.pool.pivot[j]
+	t.row(row, j)
+	// The ratio test: the step stops where the first free weight reaches the floor.
+	step, blocker := c/d, none
+	for slot, rate := range row {
+		if room := t.weight[slot] - r.rule.Floor; rate*step > room && rate > 0 {
+			step, blocker = max(0, room/rate), slot
 		}
 	}
-	if r.roles[j] == held || r.members.allows(none, point) {
-		if gain := reach * (2*c - reach*d); gain > best.gain {
-			*best = move{j, none, reach, gain}
-		}
+	if r.roles[j] == held || r.support.allows(none, r.points[j]) {
+		best.consider(move{j, none, step, gain(step, c, d)})
 		return
 	}
-	// Once j is in, dropping a point costs w²/H. Only the cheapest few are checked for feasibility.
-	step, inverse := c/d, 1/d
-	outs, costs := [2]int{none, none}, [2]float64{c*step - best.gain, c*step - best.gain}
-	weight, spread := r.weight[:len(row)], r.spread[:len(row)]
-	for slot, t := range row {
-		w, h := weight[slot]-step*t, spread[slot]+t*t*inverse
-		if w*w >= costs[1]*h || r.holder[slot] == none || !r.members.allows(r.points[r.holder[slot]], point) {
+	addGain := c * (c / d)
+	outs, costs := r.cheapestToDrop(j, addGain-best.gain)
+	for i, out := range outs {
+		if out != none && addGain-costs[i] > best.gain {
+			r.evaluateSwap(j, out, best)
+		}
+	}
+	// If the cheapest swaps were infeasible, the point that blocks the step is next.
+	infeasible := outs[0] != none && best.in != j
+	untried := blocker != none && !slices.Contains(outs[:], blocker)
+	if infeasible && untried && r.maySwap(blocker, j) {
+		r.evaluateSwap(j, blocker, best)
+	}
+}
+
+// maySwap reports whether the constraint lets candidate j replace a slot's point.
+func (r *round) maySwap(slot, j int) bool {
+	return r.tableau.occupant[slot] != none && r.support.allows(r.pointIn(slot), r.points[j])
+}
+
+// cheapestToDrop returns the two slots whose points cost least to drop once the
+// entering candidate j is in, or none where they cost the limit. The cost is w²/H,
+// as in backward elimination, and ignores the floor.
+func (r *round) cheapestToDrop(j int, limit float64) (outs [2]int, costs [2]float64) {
+	t, row := &r.tableau, r.scratch.entering
+	step, inverse := t.pool.correlation[j]/t.pool.pivot[j], 1/t.pool.pivot[j]
+	outs, costs = [2]int{none, none}, [2]float64{limit, limit}
+	weight, diagonal := t.weight[:len(row)], t.inverseDiagonal[:len(row)]
+	for slot, rate := range row {
+		w, h := weight[slot]-step*rate, diagonal[slot]+rate*rate*inverse
+		if w*w >= costs[1]*h || !r.maySwap(slot, j) {
 			continue
 		}
-		if outs[1], costs[1] = slot, w*w/h; costs[1] < costs[0] {
-			outs[0], outs[1], costs[0], costs[1] = outs[1], outs[0], costs[1], costs[0]
+		outs[1], costs[1] = slot, w*w/h
+		if costs[1] < costs[0] {
+			outs[0], outs[1] = outs[1], outs[0]
+			costs[0], costs[1] = costs[1], costs[0]
 		}
 	}
-	for i, out := range outs {
-		if out != none && c*step-costs[i] > best.gain {
-			r.weighSwap(j, out, best)
-		}
-	}
-	if outs[0] != none && best.in != j && blocker != none && r.holder[blocker] != none && !slices.Contains(outs[:], blocker) && r.members.allows(r.points[r.holder[blocker]], point) {
-		r.weighSwap(j, blocker, best)
-	}
+	return outs, costs
 }
 
-// weighSwap finds the best feasible step for j, whose row is in row1, in place of a slot's point.
-func (r *round) weighSwap(j, out int, best *move) {
-	c, d, t, w := r.pull[j], r.square[j], r.row1[out], r.weight[out]
-	start, slope := r.path(out)
-	if r.alone(out) {
-		sameTotal := r.rule.Group(r.points[j]) == r.rule.Group(r.points[r.holder[out]])
-		if step, ok := r.clamp(w, start, slope, out); sameTotal && ok && step == w && w*(2*c-w*d) > best.gain {
-			*best = move{j, out, w, w * (2*c - w*d)}
+// evaluateSwap finds the best feasible step for the entering candidate j in place
+// of a slot's point, of weight w. The swap gains step·(2c − step·d) − (w − step·T)²/H.
+func (r *round) evaluateSwap(j, out int, best *move) {
+	t := &r.tableau
+	c, d, w := t.pool.correlation[j], t.pool.pivot[j], t.weight[out]
+	start, slope := r.weightPath(out)
+	if r.isLastFree(out) {
+		// Only a point of the same total can take over, and it must take the whole weight.
+		sameTotal := r.rule.Group(r.points[j]) == r.rule.Group(r.pointIn(out))
+		step, ok := r.feasibleStep(w, start, slope, out)
+		if sameTotal && ok && step == w {
+			best.consider(move{j, out, w, gain(w, c, d)})
 		}
 		return
 	}
-	h := r.spread[out]
-	step, ok := r.clamp((c*h+t*w)/(d*h+t*t), start, slope, out)
-	if gain := step*(2*c-step*d) - (w-step*t)*(w-step*t)/h; ok && gain > best.gain {
-		*best = move{j, out, step, gain}
+	h, rate := t.inverseDiagonal[out], r.scratch.entering[out]
+	ideal := (c*h + rate*w) / (d*h + rate*rate)
+	if step, ok := r.feasibleStep(ideal, start, slope, out); ok {
+		dropped := w - step*rate
+		best.consider(move{j, out, step, gain(step, c, d) - dropped*dropped/h})
 	}
 }
 
-// path returns the free weights as start − step·slope, when the candidate whose
-// row is in row1 takes step, and the point in slot out leaves.
-func (r *round) path(out int) (start, slope []float64) {
-	if out == none || r.alone(out) {
-		return r.weight, r.row1
+// weightPath returns the free weights as start − step·slope, when the entering
+// candidate takes step, and the point in slot out leaves.
+func (r *round) weightPath(out int) (start, slope []float64) {
+	weight, row := r.tableau.weight, r.scratch.entering
+	if out == none || r.isLastFree(out) {
+		return weight, row
 	}
-	h := r.row2
-	r.inverseRow(h, out)
-	start, slope = r.shifted, h
-	along, across := r.weight[out]/h[out], r.row1[out]/h[out]
+	h := r.scratch.leaving
+	r.tableau.inverseRow(h, out)
+	start, slope = r.scratch.shifted, h
+	weightRatio, rowRatio := weight[out]/h[out], row[out]/h[out]
 	for slot, value := range h {
-		start[slot], slope[slot] = r.weight[slot]-along*value, r.row1[slot]-across*value
+		start[slot] = weight[slot] - weightRatio*value
+		slope[slot] = row[slot] - rowRatio*value
 	}
 	return start, slope
 }
 
-// clamp returns the step nearest to the ideal at which all weights but that of slot skip reach the floor.
-func (r *round) clamp(ideal float64, start, slope []float64, skip int) (step float64, ok bool) {
-	floor := r.rule.Floor
-	low, high := floor, math.MaxFloat64
+// feasibleStep returns the step nearest to the ideal at which all the weights
+// start − step·slope, but that of slot skip, are at least the floor.
+func (r *round) feasibleStep(ideal float64, start, slope []float64, skip int) (step float64, ok bool) {
+	low, high := r.rule.Floor, math.MaxFloat64
 	step = max(ideal, low)
-	// The slack forgives rounding where weights are pinned to the floor by a total.
-	least := floor * (1 - 1e-12)
-	for again := true; again; {
-		again = false
+	least := r.rule.Floor * (1 - floorSlack)
+	for moved := true; moved; {
+		moved = false
 		for slot, s := range slope {
 			room := start[slot] - least
-			if room >= step*s || slot == skip || r.holder[slot] == none {
+			if room >= step*s || slot == skip || r.tableau.occupant[slot] == none {
 				continue
 			}
 			switch limit := room / s; {
 			case s == 0:
 				return 0, false
 			case s > 0 && limit < step:
-				high, step, again = limit, limit, true
+				high, step, moved = limit, limit, true
 			case s < 0 && limit > step:
-				low, step, again = limit, limit, true
+				low, step, moved = limit, limit, true
 			}
 			if low > high {
 				return 0, false
@@ -181,26 +219,27 @@ func (r *round) clamp(ideal float64, start, slope []float64, skip int) (step flo
 	return step, step > 0
 }
 
+// apply makes a move, whose candidate takes the given empty slot.
 func (r *round) apply(m move, slot int) {
-	r.row(r.row1, m.in)
-	start, slope := r.path(m.out)
+	r.tableau.row(r.scratch.entering, m.in)
+	start, slope := r.weightPath(m.out)
 	copy(r.feasible, start)
 	kernel.Axpy(r.feasible, -m.step, slope)
-	r.admit(m.in, slot, m.step)
+	r.enter(m.in, slot, m.step)
 	if m.out != none {
-		r.retire(m.out, 0)
+		r.leave(m.out, 0)
 	}
-	r.repair()
+	r.restoreFeasibility()
 }
 
-// admit frees candidate j, whose feasible weight is step more than it had.
-func (r *round) admit(j, slot int, step float64) {
+// enter frees candidate j, whose feasible weight is step more than it had.
+func (r *round) enter(j, slot int, step float64) {
 	before := r.rule.Floor
 	if r.roles[j] != held {
 		before = 0
-		r.members.add(r.points[j])
+		r.support.add(r.points[j])
 	}
-	r.free(j, slot, before)
+	r.tableau.free(j, slot, before)
 	r.countFree(r.points[j], 1)
 	r.roles[j], r.feasible[slot] = free, before+step
 }

@@ -21,16 +21,16 @@ const (
 	free
 	// A held point has the weight of the floor.
 	held
-	// A barred point was dropped to leave a local optimum, and may not yet return.
-	barred
+	// A tabu point was dropped to leave a local optimum, and may not yet return.
+	tabu
 )
 
 // round is a support, a pool around it, and the moves within that pool. Its
 // storage serves one round after another.
 type round struct {
-	tableau
+	tableau tableau
 	rule    constraint.WeightRule
-	members members
+	support support
 	// The pool starts with the free points in the order of their slots, anchors
 	// last, and then the held points.
 	points []int
@@ -40,8 +40,9 @@ type round struct {
 	// feasible holds, by slot, weights that obey the rule and are no worse than
 	// those before the last move. They equal the least-squares ones between moves.
 	feasible []float64
-	lower    [][]float64
-	scratch
+	// lower is L, the Cholesky factor of the free directions at the start.
+	lower   [][]float64
+	scratch scratch
 }
 
 func (r *round) anchorOf(point int) int {
@@ -59,15 +60,26 @@ func (r *round) directions(points []int) []direction {
 	return directions
 }
 
-// factor starts a round from feasible weights, and finds the least-squares ones.
-func (r *round) factor(w sparse.Weights) {
-	r.anchors, r.freeIn = slices.Repeat([]int{none}, len(r.rule.Totals)), slices.Repeat([]int{1}, len(r.rule.Totals))
-	heaviest := make([]float64, len(r.anchors))
+// pointIn returns the point that occupies a slot.
+func (r *round) pointIn(slot int) int { return r.points[r.tableau.occupant[slot]] }
+
+// chooseAnchors makes the heaviest point of each total its anchor, and only free point.
+func (r *round) chooseAnchors(w sparse.Weights) {
+	totals := len(r.rule.Totals)
+	r.anchors = slices.Repeat([]int{none}, totals)
+	r.freeIn = slices.Repeat([]int{1}, totals)
+	heaviest := make([]float64, totals)
 	for i, point := range w.Points {
-		if g := r.rule.Group(point); len(r.anchors) > 0 && w.Values[i] > heaviest[g] {
+		if g := r.rule.Group(point); totals > 0 && w.Values[i] > heaviest[g] {
 			r.anchors[g], heaviest[g] = point, w.Values[i]
 		}
 	}
+}
+
+// factor starts a round from feasible weights, and finds the least-squares ones.
+func (r *round) factor(w sparse.Weights) {
+	t := &r.tableau
+	r.chooseAnchors(w)
 	var above, atFloor []int
 	var values []float64
 	for i, point := range w.Points {
@@ -80,7 +92,7 @@ func (r *round) factor(w sparse.Weights) {
 		}
 	}
 	var kept []bool
-	kept, r.lower = r.space.factor(r.directions(above))
+	kept, r.lower = t.space.factor(r.directions(above))
 	r.points, r.feasible = r.points[:0], r.feasible[:0]
 	for i, point := range above {
 		if kept[i] {
@@ -89,25 +101,30 @@ func (r *round) factor(w sparse.Weights) {
 			atFloor = append(atFloor, point)
 		}
 	}
+	// The fit starts with the held points at the floor, and the rest of each total on its anchor.
 	floors := slices.Repeat([]float64{r.rule.Floor}, len(atFloor))
-	carried := r.remainders(slices.Clone(r.rule.Totals), atFloor, floors)
-	r.weight, r.loss = r.space.aim(sparse.FromPairs(slices.Concat(r.anchors, atFloor), slices.Concat(carried, floors)))
-	qr.SolveTransposed(r.lower, r.weight)
-	r.weight = append(r.weight, r.remainders(slices.Clone(carried), r.points, r.weight)...)
-	r.feasible = append(r.feasible, r.remainders(carried, r.points, r.feasible)...)
+	carried := r.subtractFromTotals(slices.Clone(r.rule.Totals), atFloor, floors)
+	offset := sparse.FromPairs(slices.Concat(r.anchors, atFloor), slices.Concat(carried, floors))
+	t.weight, t.loss = t.space.fitTarget(offset)
+	qr.SolveTransposed(r.lower, t.weight)
+	t.weight = append(t.weight, r.subtractFromTotals(slices.Clone(carried), r.points, t.weight)...)
+	r.feasible = append(r.feasible, r.subtractFromTotals(carried, r.points, r.feasible)...)
+
 	for _, point := range r.points {
 		r.countFree(point, 1)
 	}
 	r.points = append(append(r.points, r.anchors...), atFloor...)
-	r.roles, r.holder = slices.Repeat([]role{held}, len(r.points)), r.holder[:0]
-	for slot := range r.weight {
-		r.roles[slot], r.holder = free, append(r.holder, slot)
+	r.roles = slices.Repeat([]role{held}, len(r.points))
+	t.occupant = t.occupant[:0]
+	for slot := range t.weight {
+		r.roles[slot] = free
+		t.occupant = append(t.occupant, slot)
 	}
-	r.members.reset(r.points)
+	r.support.reset(r.points)
 }
 
-// remainders takes the points' weights from their totals.
-func (r *round) remainders(totals []float64, points []int, weights []float64) []float64 {
+// subtractFromTotals takes the points' weights from their totals.
+func (r *round) subtractFromTotals(totals []float64, points []int, weights []float64) []float64 {
 	for i, point := range points {
 		if len(totals) > 0 {
 			totals[r.rule.Group(point)] -= weights[i]
@@ -122,52 +139,40 @@ func (r *round) countFree(point, change int) {
 	}
 }
 
-// alone reports whether a slot's point is the only free one toward its total, which then fixes its weight.
-func (r *round) alone(slot int) bool {
-	return len(r.freeIn) > 0 && r.freeIn[r.rule.Group(r.points[r.holder[slot]])] == 1
+// isLastFree reports whether a slot's point is the only free one toward its total, which then fixes its weight.
+func (r *round) isLastFree(slot int) bool {
+	return len(r.freeIn) > 0 && r.freeIn[r.rule.Group(r.pointIn(slot))] == 1
 }
 
 // load adds candidates to the pool, and builds the tableau with the given number of slots.
 func (r *round) load(candidates []int, slots int) {
+	t, pool := &r.tableau, &r.tableau.pool
 	r.points = append(r.points, candidates...)
-	size, rank, used := len(r.points), len(r.lower), len(r.holder)
 	r.roles = append(r.roles, make([]role, len(candidates))...)
-	r.holder = append(r.holder, slices.Repeat([]int{none}, slots-used)...)
-	r.weight, r.feasible = append(r.weight, make([]float64, slots-used)...), append(r.feasible, make([]float64, slots-used)...)
-	r.pull, r.square, r.noise = resized(r.pull, size), resized(r.square, size), resized(r.noise, size)
-	reshape(&r.coordinates, size+slots, rank)
-	r.space.load(r.directions(r.points), &r.pool)
+	size, rank, used := len(r.points), len(r.lower), len(t.occupant)
+	t.occupant = append(t.occupant, slices.Repeat([]int{none}, slots-used)...)
+	t.weight = append(t.weight, make([]float64, slots-used)...)
+	r.feasible = append(r.feasible, make([]float64, slots-used)...)
+	pool.correlation = resized(pool.correlation, size)
+	pool.pivot = resized(pool.pivot, size)
+	pool.noise = resized(pool.noise, size)
+	reshape(&pool.coordinates, size+slots, rank)
+	t.space.load(r.directions(r.points), pool)
 
-	// W, which is L⁻¹ and a column for each anchor, turns coordinates into weights.
-	// Then T = A·W and H = Wᵀ·W, in one product.
-	inverse := r.coordinates.Slice(size, size+slots)
-	clear(inverse.Data)
+	// W is L⁻¹ and a column for each anchor, which loses what its group gains.
 	w := invert(r.lower, slots)
 	for i := range rank {
-		r.remainders(w.Row(i)[rank:used], r.points[:i+1], w.Row(i))
-		for slot, value := range w.Row(i)[:used] {
-			inverse.Data[slot*inverse.Stride+i] = value
+		r.subtractFromTotals(w.Row(i)[rank:used], r.points[:i+1], w.Row(i))
+	}
+	t.build(w, used)
+	if len(r.anchors) > 0 {
+		// A candidate's own weight also comes from its anchor.
+		for j, point := range r.points {
+			t.table.Row(j)[rank+r.rule.Group(point)]++
 		}
 	}
-	reshape(&r.table, size+slots, slots)
-	r.packed.Pack(w)
-	r.packed.Product(r.table, r.coordinates)
-	for j, point := range r.points {
-		if len(r.anchors) > 0 {
-			r.table.Row(j)[rank+r.rule.Group(point)]++
-		}
-		r.noise[j] = max(r.noise[j], cancellation*r.square[j])
-	}
-	r.spread = resized(r.spread, slots)
-	for slot := range r.spread {
-		r.spread[slot] = r.table.Row(size + slot)[slot]
-	}
-	reshape(&r.left, batch, size+slots)
-	reshape(&r.right, batch, slots)
-	reshape(&r.history, 0, size)
-	r.left.Rows, r.right.Rows, r.signs = 0, 0, r.signs[:0]
-	r.resize(size, slots)
-	r.repair()
+	r.scratch.resize(size, slots)
+	r.restoreFeasibility()
 }
 
 // invert returns L⁻¹, padded with zeros to the given number of columns.
@@ -181,48 +186,41 @@ func invert(lower [][]float64, cols int) kernel.Matrix[float64] {
 	return w
 }
 
-// repair walks from the feasible weights to the least-squares ones, holding each
-// point that reaches the floor. The loss falls all the way.
-func (r *round) repair() {
-	floor := r.rule.Floor
+// restoreFeasibility walks from the feasible weights to the least-squares ones,
+// holding each point that reaches the floor. The loss falls all the way. It is the
+// inner loop of Lawson and Hanson's non-negative least squares (1974).
+func (r *round) restoreFeasibility() {
+	t, floor := &r.tableau, r.rule.Floor
 	for {
-		blocker, reach := none, 2.0
-		for slot, w := range r.weight {
-			if w < floor && r.holder[slot] != none && !r.alone(slot) {
+		blocker, step := none, 2.0 // beyond the whole way, which is 1
+		for slot, w := range t.weight {
+			if w < floor && t.occupant[slot] != none && !r.isLastFree(slot) {
 				room := max(0, r.feasible[slot]-floor)
-				if share := room / (room + floor - w); share < reach {
-					blocker, reach = slot, share
+				if share := room / (room + floor - w); share < step {
+					blocker, step = slot, share
 				}
 			}
 		}
 		if blocker == none {
-			copy(r.feasible, r.weight)
+			copy(r.feasible, t.weight)
 			return
 		}
-		floats.Scale(1-reach, r.feasible)
-		kernel.Axpy(r.feasible, reach, r.weight)
-		r.retire(blocker, floor)
+		floats.Scale(1-step, r.feasible)
+		kernel.Axpy(r.feasible, step, t.weight)
+		r.leave(blocker, floor)
 	}
 }
 
-// retire takes a point out of its slot, to the floor or to zero.
-func (r *round) retire(slot int, weight float64) {
-	j := r.holder[slot]
-	r.fix(slot, weight)
+// leave takes a point out of its slot, to the floor or to zero.
+func (r *round) leave(slot int, weight float64) {
+	j := r.tableau.occupant[slot]
+	r.tableau.fix(slot, weight)
 	r.countFree(r.points[j], -1)
 	r.feasible[slot], r.roles[j] = 0, held
 	if weight == 0 {
 		r.roles[j] = idle
-		r.members.remove(r.points[j])
+		r.support.remove(r.points[j])
 	}
-}
-
-// least keeps a total's only point in the support, even if rounding has taken its weight.
-func (r *round) least(slot int) float64 {
-	if r.alone(slot) {
-		return math.SmallestNonzeroFloat64
-	}
-	return 0
 }
 
 // weights returns the least-squares weights, made to obey the rule exactly. If
@@ -230,17 +228,23 @@ func (r *round) least(slot int) float64 {
 func (r *round) weights(fallback sparse.Weights) sparse.Weights {
 	var points []int
 	var values []float64
-	for slot, j := range r.holder {
-		if j != none {
-			points, values = append(points, r.points[j]), append(values, max(r.weight[slot], r.rule.Floor, r.least(slot)))
+	for slot, j := range r.tableau.occupant {
+		if j == none {
+			continue
 		}
+		weight := max(r.tableau.weight[slot], r.rule.Floor, 0)
+		if r.isLastFree(slot) {
+			// A total's only point stays, even if rounding has taken its weight.
+			weight = max(weight, math.SmallestNonzeroFloat64)
+		}
+		points, values = append(points, r.points[j]), append(values, weight)
 	}
 	for j, role := range r.roles {
 		if role == held {
 			points, values = append(points, r.points[j]), append(values, r.rule.Floor)
 		}
 	}
-	if !(floats.Sum(values) < 1e150) {
+	if !(floats.Sum(values) < tooLarge) {
 		return fallback
 	}
 	w := sparse.FromPairs(points, values)

@@ -20,14 +20,27 @@ const (
 	// or after this many rounds.
 	stalled        = 0.01
 	longestDescent = 50
+	// goalMargin aims a little below the goal, so that rounding does not leave the loss above it.
+	goalMargin = 1e-6
+	// Each update makes later columns dearer and less exact, so a round allows
+	// only this many for each slot, and some more for small supports.
+	updatesPerSlot, extraUpdates = 4, 200
+	// The pool was chosen for the residual at its start, and a place filled from a stale
+	// pool is hard to win back by swaps. So a careful round fills only one place for
+	// every slotsPerFill slots, or leastFills.
+	slotsPerFill, leastFills = 16, 8
+	// Progress is measured over a window of moves. It has slowed once the round's
+	// mean rate is slowdown times as high.
+	window, slowdown = 12, 1.5
 )
 
 // search makes descents, each a run of rounds to a local optimum, and keeps the
 // best weights. The first is hasty, to be good early. The second starts afresh
 // with more care, and each later one from the best with some points dropped.
 type search struct {
-	round
-	shape
+	space      space
+	shape      shape
+	round      round
 	constraint *constraint.Constraint
 	// limit is the number of rounds, or zero to count descents.
 	limit int
@@ -46,9 +59,15 @@ type search struct {
 
 func newSearch(in space, c *constraint.Constraint, s solver.Settings, goal float64, record func(sparse.Weights, float64) solver.Status) *search {
 	return &search{
-		round: round{tableau: tableau{space: in}, rule: c.Rule(), members: members{constraint: c}},
-		shape: in.shape(), constraint: c, limit: s.Iterations, rng: rand.New(rand.NewPCG(s.Seed, 0)), goal: goal, record: record,
-		scores: make([]float64, c.Len()),
+		space:      in,
+		shape:      in.shape(),
+		round:      round{tableau: tableau{space: in}, rule: c.Rule(), support: support{constraint: c}},
+		constraint: c,
+		limit:      s.Iterations,
+		rng:        rand.New(rand.NewPCG(s.Seed, 0)),
+		goal:       goal,
+		record:     record,
+		scores:     make([]float64, c.Len()),
 	}
 }
 
@@ -56,12 +75,12 @@ func newSearch(in space, c *constraint.Constraint, s solver.Settings, goal float
 func (s *search) run(ctx context.Context, start sparse.Weights) (sparse.Weights, solver.Status, error) {
 	s.best = s.begin(ctx, start)
 	s.bestLoss = s.space.loss(s.best)
-	work := min(len(s.scores), s.poolSize()) * s.columnCost * s.slots()
+	work := min(len(s.scores), s.poolSize()) * s.shape.columnCost * s.slots()
 	wanted := min(max(descentWork/work, leastDescents), mostDescents)
 	if !s.poolsAll(s.slots()) {
 		wanted++
 	}
-	next := plan{from: s.best, blind: len(start.Points) == 0 && s.rule.Floor == 0}
+	next := plan{from: s.best, unscreened: len(start.Points) == 0 && s.round.rule.Floor == 0}
 	for rounds, descents, length := 0, 0, 0; s.err == nil; rounds++ {
 		status := s.record(s.best, s.bestLoss)
 		switch {
@@ -77,11 +96,12 @@ func (s *search) run(ctx context.Context, start sparse.Weights) (sparse.Weights,
 			return s.best, status, nil
 		}
 		if length == 0 && descents > 0 {
-			next = s.kick(descents)
+			next = s.perturb(descents)
 		}
-		reached, more := s.play(ctx, next)
+		reached, more := s.runRound(ctx, next)
 		next = plan{from: reached, careful: next.careful}
-		if length++; !more || length == longestDescent {
+		length++
+		if !more || length == longestDescent {
 			descents, length = descents+1, 0
 		}
 	}
@@ -90,7 +110,7 @@ func (s *search) run(ctx context.Context, start sparse.Weights) (sparse.Weights,
 
 // slots bounds the number of free points, with one to spare for a swap.
 func (s *search) slots() int {
-	return min(s.constraint.Rank(), s.dimension+len(s.rule.Totals)) + 1
+	return min(s.constraint.Rank(), s.shape.dimension+len(s.round.rule.Totals)) + 1
 }
 
 // offer keeps weights that are truly better than the best.
@@ -100,76 +120,87 @@ func (s *search) offer(w sparse.Weights) {
 	}
 }
 
-// plan says how to play a round.
+// plan says how to run a round.
 type plan struct {
 	from sparse.Weights
-	// barred points may not return until no other move is left.
-	barred []int
-	// A blind round spares the pass, and draws its pool at random. A careful one
-	// fills only a few empty places from its pool.
-	blind, careful bool
+	// tabu points may not return until no other move is left.
+	tabu []int
+	// An unscreened round makes no pass over the data, and draws its pool at random.
+	// A careful one fills only a few empty places from its pool.
+	unscreened, careful bool
 }
 
-// play makes one round, and reports whether another may help.
-func (s *search) play(ctx context.Context, p plan) (reached sparse.Weights, more bool) {
-	s.factor(p.from)
-	if s.offer(s.weights(p.from)); s.bestLoss <= s.goal {
+// runRound makes one round, and reports whether another may help.
+func (s *search) runRound(ctx context.Context, p plan) (reached sparse.Weights, more bool) {
+	r := &s.round
+	r.factor(p.from)
+	s.offer(r.weights(p.from))
+	if s.bestLoss <= s.goal {
 		return s.best, false
 	}
-	s.load(s.candidates(p.blind), s.slots())
-	for j, point := range s.points {
-		if s.roles[j] == idle && slices.Contains(p.barred, point) {
-			s.roles[j] = barred
+	r.load(s.candidates(p.unscreened), s.slots())
+	for j, point := range r.points {
+		if r.roles[j] == idle && slices.Contains(p.tabu, point) {
+			r.roles[j] = tabu
 		}
 	}
-	first := s.loss
-	cutShort := s.descend(ctx, p)
-	reached = s.weights(p.from)
+	first := r.tableau.loss
+	cutShort := s.makeMoves(ctx, p.careful)
+	reached = r.weights(p.from)
 	s.offer(reached)
-	partial := s.size() < len(s.scores)
-	return reached, s.loss < first && cutShort || partial && (p.blind || s.loss < (1-stalled)*first)
+	if cutShort && r.tableau.loss < first {
+		return reached, true
+	}
+	gainedEnough := r.tableau.loss < (1-stalled)*first
+	return reached, s.poolIsPartial() && (p.unscreened || gainedEnough)
 }
 
-// descend makes moves until none is left, or reports that it was cut short
+// poolIsPartial reports whether the round's pool leaves out some points.
+func (s *search) poolIsPartial() bool { return len(s.round.points) < len(s.scores) }
+
+// makeMoves makes moves until none is left, or reports that it was cut short
 // because a fresh pool or fresh factors would serve better.
-func (s *search) descend(ctx context.Context, p plan) (cutShort bool) {
-	const window = 12
-	// overhead is the work of starting a round, counted in moves.
-	overhead := float64(len(s.scores)*s.screenCost)/float64(s.size()*s.columnCost) + float64(len(s.holder))/2
-	first, earlier, partial := s.loss, s.loss, s.size() < len(s.scores)
-	// The pool was chosen for the residual at its start, which a few dozen moves
-	// replace. A place filled from a stale pool is hard to win back by swaps.
-	freshFor, held := max(8, len(s.holder)/16), len(s.members.points)
+func (s *search) makeMoves(ctx context.Context, careful bool) (cutShort bool) {
+	r, t := &s.round, &s.round.tableau
+	slots, partial := len(t.occupant), s.poolIsPartial()
+	// overhead is the work of starting a round, counted in moves: a pass and a factorisation.
+	overhead := float64(len(s.scores)*s.shape.screenCost)/float64(t.size()*s.shape.columnCost) + float64(slots)/2
+	first, windowStart := t.loss, t.loss
+	leastLoss := max(s.goal*(1-goalMargin), first*cancellation)
+	staleAt := len(r.support.points) + max(leastFills, slots/slotsPerFill)
 	for moves := 0; ctx.Err() == nil; moves++ {
-		filled := len(s.members.points)
+		filled := len(r.support.points)
 		switch {
-		case !(s.loss > max(s.goal*(1-1e-6), first*cancellation)), len(s.signs) > 4*len(s.holder)+200:
+		case !(t.loss > leastLoss), len(t.signs) > updatesPerSlot*slots+extraUpdates:
 			return true
-		case partial && p.careful && filled >= held+freshFor && filled < s.constraint.Rank():
+		case partial && careful && filled >= staleAt && filled < s.constraint.Rank():
 			return true
 		case partial && moves > 0 && moves%window == 0:
-			// Leave when the last moves gained well below the round's mean rate,
-			// unless they are on course to reach the goal before a new round could start.
-			rate := math.Log(earlier/s.loss) / window
-			slowed := 1.5*rate < math.Log(first/s.loss)/(float64(moves)+overhead)
-			if s.loss < (1-stalled)*first && slowed && rate*overhead < math.Log(s.loss/s.goal) {
+			// Rates are falls in log loss per move.
+			rate := math.Log(windowStart/t.loss) / window
+			meanRate := math.Log(first/t.loss) / (float64(moves) + overhead)
+			gainedEnough := t.loss < (1-stalled)*first
+			goalIsFar := rate*overhead < math.Log(t.loss/s.goal)
+			if gainedEnough && slowdown*rate < meanRate && goalIsFar {
 				return true
 			}
-			earlier = s.loss
+			windowStart = t.loss
 		}
-		if !s.improve() && !s.lift() {
+		if r.improve() {
+			continue
+		}
+		if !slices.Contains(r.roles, tabu) {
 			break
 		}
+		r.clearTabu()
 	}
 	return false
 }
 
-// lift lets barred points return, and reports whether there were any.
-func (r *round) lift() (lifted bool) {
+func (r *round) clearTabu() {
 	for j, role := range r.roles {
-		if role == barred {
-			r.roles[j], lifted = idle, true
+		if role == tabu {
+			r.roles[j] = idle
 		}
 	}
-	return lifted
 }

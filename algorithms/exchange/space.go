@@ -10,22 +10,25 @@ import (
 // none marks the absence of a point or a slot.
 const none = -1
 
+// tooLarge is about where the square of a number overflows.
+const tooLarge = 1e150
+
 // direction is the vector of a point, less that of its anchor if it has one.
 // Under fixed totals each group has an anchor, which gives up whatever weight the
 // group's other points take, so that moves along directions keep the totals.
 type direction struct{ point, anchor int }
 
 // space is where the points live: vectors, or a kernel's features. A round calls
-// factor, aim, screen and load in that order, and then column.
+// factor, fitTarget, screen and load in that order, and then column.
 type space interface {
 	shape() shape
 	loss(w sparse.Weights) float64
 	// factor finds an orthonormal basis for the directions, skipping each that
 	// depends on those before it. It returns the kept ones' coordinates, a lower triangle.
 	factor(directions []direction) (kept []bool, lower [][]float64)
-	// aim takes the fit of offset from the target, and returns the coordinates of
+	// fitTarget takes the fit of offset from the target, and returns the coordinates of
 	// what remains and the squared length of its residual from the basis.
-	aim(offset sparse.Weights) (coordinates []float64, loss float64)
+	fitTarget(offset sparse.Weights) (coordinates []float64, loss float64)
 	// screen scores how much adding each point, with at least the floor's weight, may help.
 	screen(scores []float64, floor float64, anchorOf func(point int) int, rng *rand.Rand)
 	// load describes the directions of a pool, whose slices have the right sizes.
@@ -49,11 +52,18 @@ type shape struct {
 // pool describes candidates against a basis.
 type pool struct {
 	coordinates kernel.Matrix[float64]
-	// pull is c, the product with the residual.
-	pull []float64
-	// square is d, the squared length outside the basis. Below noise it is rounding error.
-	square, noise []float64
+	// correlation is c, the inner product with the residual.
+	correlation []float64
+	// pivot is d, the squared length outside the basis. Below noise it is rounding error.
+	pivot, noise []float64
 }
+
+// independent reports whether candidate j lies measurably outside the basis.
+func (p *pool) independent(j int) bool { return p.pivot[j] > p.noise[j] }
+
+// gain is the fall in the loss when a candidate of correlation c and pivot d
+// takes the weight step, and the free weights follow. It peaks at step = c/d.
+func gain(step, c, d float64) float64 { return step * (2*c - step*d) }
 
 // resized returns n values that start with those in the storage of v. New storage
 // has room to spare, which costs nothing until it is touched.
@@ -66,6 +76,7 @@ func resized[T any](v []T, n int) []T {
 
 // reshape resizes m, starting each row on a cache line.
 func reshape(m *kernel.Matrix[float64], rows, cols int) {
-	stride := (cols + 15) &^ 15
+	const alignment = 16 // float64s in two cache lines, which are fetched as a pair
+	stride := (cols + alignment - 1) &^ (alignment - 1)
 	*m = kernel.Matrix[float64]{Rows: rows, Cols: cols, Stride: stride, Data: resized(m.Data, rows*stride)}
 }

@@ -19,14 +19,15 @@ const (
 //	T = G_·S H        how the free weights give way to each candidate
 //	E = G − T G_S·    the candidates' inner products outside the span of S
 //
-// Freeing or fixing a point changes T, H and E by rank one.
+// Freeing or fixing a point changes T, H and E by rank one: it is the sweep
+// operator (Goodnight, 1979).
 type tableau struct {
 	space space
-	pool
-	loss float64
+	pool  pool
+	loss  float64
 	// By slot: the least-squares weight, the diagonal of H, and the pool index or none.
-	weight, spread []float64
-	holder         []int
+	weight, inverseDiagonal []float64
+	occupant                []int
 
 	// table is T above H, less the waiting updates: the products of the rows of left and right.
 	table       kernel.Matrix[float64]
@@ -35,17 +36,38 @@ type tableau struct {
 	history kernel.Matrix[float64]
 	signs   []float64
 
-	packed  kernel.Packed[float64]
-	turned  kernel.Matrix[float64]
-	factors []float64
+	packed         kernel.Packed[float64]
+	leftTransposed kernel.Matrix[float64]
+	factors        []float64
 }
 
-func (t *tableau) size() int { return len(t.pull) }
+func (t *tableau) size() int { return len(t.pool.correlation) }
 
-// grow appends a row to a matrix, and returns it.
-func grow(m *kernel.Matrix[float64]) []float64 {
-	reshape(m, m.Rows+1, m.Cols)
-	return m.Row(m.Rows - 1)
+// build sets T and H from the pool's coordinates A, and forgets all updates. W turns
+// coordinates into weights by slot, so T = A·W and H = Wᵀ·W: one product, with Wᵀ below A.
+func (t *tableau) build(w kernel.Matrix[float64], usedSlots int) {
+	size, slots := t.size(), len(t.occupant)
+	transposed := t.pool.coordinates.Slice(size, size+slots)
+	clear(transposed.Data)
+	for i := range w.Rows {
+		for slot, value := range w.Row(i)[:usedSlots] {
+			transposed.Data[slot*transposed.Stride+i] = value
+		}
+	}
+	reshape(&t.table, size+slots, slots)
+	t.packed.Pack(w)
+	t.packed.Product(t.table, t.pool.coordinates)
+	for j, pivot := range t.pool.pivot {
+		t.pool.noise[j] = max(t.pool.noise[j], cancellation*pivot)
+	}
+	t.inverseDiagonal = resized(t.inverseDiagonal, slots)
+	for slot := range slots {
+		t.inverseDiagonal[slot] = t.table.Row(size + slot)[slot]
+	}
+	reshape(&t.left, batch, size+slots)
+	reshape(&t.right, batch, slots)
+	reshape(&t.history, 0, size)
+	t.left.Rows, t.right.Rows, t.signs = 0, 0, t.signs[:0]
 }
 
 // row sets dst to row j of T.
@@ -57,6 +79,7 @@ func (t *tableau) row(dst []float64, j int) {
 // inverseRow sets dst to a slot's row of H.
 func (t *tableau) inverseRow(dst []float64, slot int) { t.row(dst, t.size()+slot) }
 
+// gather returns a column of m, which is valid until the next call.
 func (t *tableau) gather(m kernel.Matrix[float64], col int) []float64 {
 	t.factors = resized(t.factors, m.Rows)
 	for i := range t.factors {
@@ -77,14 +100,14 @@ func (t *tableau) column(dst []float64, j int) {
 func (t *tableau) nextUpdate() (left, right []float64) {
 	if t.left.Rows == batch {
 		t.packed.Pack(t.right)
-		reshape(&t.turned, t.table.Rows, batch)
+		reshape(&t.leftTransposed, t.table.Rows, batch)
 		kernel.Parallel(t.table.Rows, t.packed.BlockRows(), func(low, high int) {
 			for u := range batch {
 				for j, value := range t.left.Row(u)[low:high] {
-					t.turned.Data[(low+j)*t.turned.Stride+u] = value
+					t.leftTransposed.Data[(low+j)*t.leftTransposed.Stride+u] = value
 				}
 			}
-			t.packed.Multiply(t.table.Slice(low, high), t.turned.Slice(low, high), true)
+			t.packed.Multiply(t.table.Slice(low, high), t.leftTransposed.Slice(low, high), true)
 		})
 		t.left.Rows, t.right.Rows = 0, 0
 	}
@@ -95,12 +118,13 @@ func (t *tableau) nextUpdate() (left, right []float64) {
 func (t *tableau) commit(left []float64, sign float64) {
 	t.left.Rows++
 	t.right.Rows++
-	copy(grow(&t.history), left)
+	reshape(&t.history, t.history.Rows+1, t.history.Cols)
+	copy(t.history.Row(t.history.Rows-1), left)
 	t.signs = append(t.signs, sign)
-	square, noise := t.square, t.noise[:len(t.square)]
-	for j, e := range left[:len(square)] {
-		square[j] += sign * e * e
-		if least := cancellation * square[j]; least > noise[j] {
+	pivot, noise := t.pool.pivot, t.pool.noise[:len(t.pool.pivot)]
+	for j, e := range left[:len(pivot)] {
+		pivot[j] += sign * e * e
+		if least := cancellation * pivot[j]; least > noise[j] {
 			noise[j] = least
 		}
 	}
@@ -109,17 +133,17 @@ func (t *tableau) commit(left []float64, sign float64) {
 // free gives candidate j an empty slot and its least-squares weight, starting from the given one.
 func (t *tableau) free(j, slot int, weight float64) {
 	left, right := t.nextUpdate()
-	e, d := left[:t.size()], t.square[j]
+	e, d := left[:t.size()], t.pool.pivot[j]
 	t.column(e, j)
 	t.row(right, j)
 	e[j], right[slot] = d, -1
-	step := t.pull[j] / d
-	t.loss -= step * t.pull[j]
-	t.weight[slot], t.holder[slot] = weight, j
+	step := t.pool.correlation[j] / d
+	t.loss -= step * t.pool.correlation[j]
+	t.weight[slot], t.occupant[slot] = weight, j
 	kernel.Axpy(t.weight, -step, right)
-	kernel.Axpy(t.pull, -step, e)
+	kernel.Axpy(t.pool.correlation, -step, e)
 	for s, value := range right {
-		t.spread[s] += value * value / d
+		t.inverseDiagonal[s] += value * value / d
 		left[t.size()+s] = -value
 	}
 	floats.Scale(-1/d, right)
@@ -138,23 +162,23 @@ func (t *tableau) fix(slot int, weight float64) {
 	h, excess := right[slot], t.weight[slot]-weight
 	t.loss += excess * excess / h
 	kernel.Axpy(t.weight, -excess/h, right)
-	kernel.Axpy(t.pull, excess/h, left)
+	kernel.Axpy(t.pool.correlation, excess/h, left)
 	for s, value := range right {
-		t.spread[s] -= value * value / h
+		t.inverseDiagonal[s] -= value * value / h
 	}
 	floats.Scale(-1/h, right)
 	t.commit(left, 1/h)
-	// The slot's entries cancel to rounding error, which its next holder must not inherit.
+	// The slot's entries cancel to rounding error, which its next occupant must not inherit.
 	clear(t.table.Row(t.size() + slot))
 	for u := range t.left.Rows {
 		t.left.Row(u)[t.size()+slot], t.right.Row(u)[slot] = 0, 0
 	}
-	t.weight[slot], t.spread[slot], t.holder[slot] = 0, 0, none
+	t.weight[slot], t.inverseDiagonal[slot], t.occupant[slot] = 0, 0, none
 }
 
 // shift changes the weight of candidate j, which is not free, given its column of E and its row of T.
 func (t *tableau) shift(j int, change float64, column, row []float64) {
-	t.loss -= change * (2*t.pull[j] - change*t.square[j])
+	t.loss -= gain(change, t.pool.correlation[j], t.pool.pivot[j])
 	kernel.Axpy(t.weight, -change, row)
-	kernel.Axpy(t.pull, -change, column)
+	kernel.Axpy(t.pool.correlation, -change, column)
 }

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/qr"
 )
 
 // cholesky holds the rows of L in A = LLᵀ. Unlike gonum's it can lose a row and
@@ -15,8 +15,8 @@ type cholesky [][]float64
 // kept at least floor, where rounding would take it below.
 func (l *cholesky) extend(row []float64, floor float64) {
 	n := len(*l)
-	l.forward(row)
-	row[n] = math.Sqrt(max(row[n]-kernel.Dot(row[:n], row[:n]), floor))
+	pivot := qr.CholeskyPivot(*l, row, row[n])
+	row[n] = math.Sqrt(max(pivot, floor))
 	*l = append(*l, row)
 }
 
@@ -39,18 +39,8 @@ func (l *cholesky) remove(p int) {
 	}
 }
 
-// forward replaces v by L⁻¹v.
-func (l cholesky) forward(v []float64) {
-	for i, row := range l {
-		v[i] = (v[i] - kernel.Dot(row[:i], v[:i])) / row[i]
-	}
-}
-
 // solve replaces v by A⁻¹v.
 func (l cholesky) solve(v []float64) {
-	l.forward(v)
-	for i, row := range slices.Backward(l) {
-		v[i] /= row[i]
-		kernel.Axpy(v[:i], -v[i], row[:i])
-	}
+	qr.SolveLower(l, v)
+	qr.SolveTransposed(l, v)
 }

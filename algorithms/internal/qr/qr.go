@@ -101,6 +101,14 @@ func SolveLower(lower [][]float64, v []float64) {
 	}
 }
 
+// CholeskyPivot borders A = L·Lᵀ by a row and its diagonal entry. It replaces the head
+// of row by the new row of L, and returns the square of that row's diagonal entry.
+func CholeskyPivot(lower [][]float64, row []float64, diagonal float64) float64 {
+	SolveLower(lower, row)
+	head := row[:len(lower)]
+	return diagonal - kernel.Dot(head, head)
+}
+
 // SolveTransposed replaces v by the solution of Lᵀw = v.
 func SolveTransposed(lower [][]float64, v []float64) {
 	for i := len(v) - 1; i >= 0; i-- {

@@ -18,6 +18,14 @@ const (
 	// probes is the width of a screening pass: the residual and random vectors,
 	// as many as can be multiplied in about the time that reading a row takes.
 	probes = 24
+	// A probe's entries are uniform on an interval of length one, so their variance is 1/12.
+	probePrecision = 12
+	// tileRows is how many rows are multiplied at once, with their products on the stack.
+	tileRows = 96
+	// A candidate must be this many times further from the basis than a dependent direction.
+	entryMargin = 10
+	// leastPivot keeps the score of a zero row finite.
+	leastPivot = 1e-200
 )
 
 // vectorSpace works on the rows themselves, never on their Gram matrix, whose
@@ -45,6 +53,7 @@ func (v *vectorSpace) loss(w sparse.Weights) float64 {
 	return kernel.Dot(residual, residual)
 }
 
+// vector sets dst to a direction, and returns the scale of its rounding error.
 func (v *vectorSpace) vector(dst []float64, d direction) (scale float64) {
 	copy(dst, v.X.Row(d.point))
 	if d.anchor == none {
@@ -64,7 +73,7 @@ func (v *vectorSpace) factor(directions []direction) (kept []bool, lower [][]flo
 	return kept, v.basis.L
 }
 
-func (v *vectorSpace) aim(offset sparse.Weights) (coordinates []float64, loss float64) {
+func (v *vectorSpace) fitTarget(offset sparse.Weights) (coordinates []float64, loss float64) {
 	v.residual, coordinates = v.Residual(offset), make([]float64, v.basis.Q.Rows)
 	length := v.basis.Reject(coordinates, v.residual)
 	return coordinates, length * length
@@ -83,11 +92,11 @@ func (v *vectorSpace) screen(scores []float64, floor float64, anchorOf func(int)
 		v.basis.Reject(scratch, probe.Row(p))
 	}
 	v.onto.PackTransposed(probe)
-	kernel.Parallel(v.X.Rows, 96*max(1, kernel.BlockRows(v.X.Cols)/96), func(low, high int) {
-		var buffer [96 * probes]float64
+	kernel.Parallel(v.X.Rows, tileRows*max(1, kernel.BlockRows(v.X.Cols)/tileRows), func(low, high int) {
+		var buffer [tileRows * probes]float64
 		anchors := map[int][]float64{none: make([]float64, probes)}
-		for first := low; first < high; first += 96 {
-			rows := v.X.Slice(first, min(first+96, high))
+		for first := low; first < high; first += tileRows {
+			rows := v.X.Slice(first, min(first+tileRows, high))
 			products := kernel.Matrix[float64]{Rows: rows.Rows, Cols: probes, Stride: probes, Data: buffer[:]}
 			v.onto.Multiply(products, rows, false)
 			for i := range rows.Rows {
@@ -99,14 +108,13 @@ func (v *vectorSpace) screen(scores []float64, floor float64, anchorOf func(int)
 					}
 					kernel.Axpy(row, -1, anchors[anchor])
 				}
-				pull := row[0]
+				correlation := row[0]
 				row[0] = 0
 				least := dependent * v.Norms[first+i]
-				// Each probe's entries have variance 1/12.
-				square := kernel.Dot(row, row)*12/(probes-1) + least*least + 1e-200
-				scores[first+i] = pull * math.Abs(pull) / square
-				if floor > 0 && pull < floor*square {
-					scores[first+i] = floor * (2*pull - floor*square)
+				pivot := kernel.Dot(row, row)*probePrecision/(probes-1) + least*least + leastPivot
+				scores[first+i] = correlation * math.Abs(correlation) / pivot
+				if floor > 0 && correlation < floor*pivot {
+					scores[first+i] = gain(floor, correlation, pivot)
 				}
 			}
 		}
@@ -119,17 +127,17 @@ func (v *vectorSpace) load(directions []direction, into *pool) {
 	v.onto.PackTransposed(v.basis.Q)
 	floats.Scale(-1, v.basis.Q.Data)
 	v.inverse.Pack(v.basis.Q)
-	kernel.Parallel(len(directions), 96, func(low, high int) {
+	kernel.Parallel(len(directions), tileRows, func(low, high int) {
 		rows, coordinates := v.outside.Slice(low, high), into.coordinates.Slice(low, high)
 		for j := low; j < high; j++ {
-			least := 10 * dependent * v.vector(v.outside.Row(j), directions[j])
+			least := entryMargin * dependent * v.vector(v.outside.Row(j), directions[j])
 			into.noise[j] = least * least
 		}
 		v.onto.Multiply(coordinates, rows, false)
 		v.inverse.Multiply(rows, coordinates, true)
-		rows.Dots(into.pull[low:], v.residual)
+		rows.Dots(into.correlation[low:], v.residual)
 		for j := low; j < high; j++ {
-			into.square[j] = kernel.Dot(v.outside.Row(j), v.outside.Row(j))
+			into.pivot[j] = kernel.Dot(v.outside.Row(j), v.outside.Row(j))
 		}
 	})
 	v.Passes += float64(len(directions)) / float64(v.X.Rows)

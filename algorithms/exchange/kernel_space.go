@@ -17,6 +17,9 @@ import (
 // A squared length outside the basis is rounding error below this share of the kernel's diagonal.
 const kernelNoise = 1e-9
 
+// keepMargin lowers that bar for the support, so that a point that has just entered is not found dependent.
+const keepMargin = 10
+
 // kernelSpace finds the basis by Cholesky factorisation of inner products.
 type kernelSpace struct {
 	KernelProblem
@@ -33,16 +36,17 @@ type kernelSpace struct {
 }
 
 func (k *kernelSpace) shape() shape {
-	const entryCost = 64
+	// An entry costs about a product of short rows, and the Gram matrix of the largest pool takes 128 MiB.
+	const entryCost, largestPool = 64, 4096
 	size := max(1, k.Constraint.Rank())
-	return shape{dimension: len(k.Products), screenCost: entryCost * size, columnCost: size, room: 4096}
+	return shape{dimension: len(k.Products), screenCost: entryCost * size, columnCost: size, room: largestPool}
 }
 
 func (k *kernelSpace) entries(dst *kernel.Matrix[float64], rows, cols []int) kernel.Matrix[float64] {
 	*dst = kernel.Matrix[float64]{Rows: len(rows), Cols: len(cols), Stride: len(cols), Data: resized(dst.Data, len(rows)*len(cols))}
 	if len(dst.Data) > 0 {
 		k.Entries(mat.NewDense(len(rows), len(cols), dst.Data), rows, cols)
-		if !(kernel.Norm(dst.Data) < 1e150) {
+		if !(kernel.Norm(dst.Data) < tooLarge) {
 			k.err = errors.New("the kernel has an entry that is NaN or too large")
 			clear(dst.Data)
 		}
@@ -50,8 +54,8 @@ func (k *kernelSpace) entries(dst *kernel.Matrix[float64], rows, cols []int) ker
 	return *dst
 }
 
-// pulls sets dst to b − K·w on some rows, given their entries against the points of w.
-func (k *kernelSpace) pulls(dst []float64, rows []int, entries kernel.Matrix[float64], weights []float64) {
+// correlations sets dst to b − K·w on some rows, given their entries against the points of w.
+func (k *kernelSpace) correlations(dst []float64, rows []int, entries kernel.Matrix[float64], weights []float64) {
 	entries.Pass(dst, weights)
 	for i, row := range rows {
 		dst[i] = k.Products[row] - dst[i]
@@ -59,16 +63,16 @@ func (k *kernelSpace) pulls(dst []float64, rows []int, entries kernel.Matrix[flo
 }
 
 func (k *kernelSpace) loss(w sparse.Weights) float64 {
-	pulls, loss := make([]float64, len(w.Points)), k.TargetSquare
-	k.pulls(pulls, w.Points, k.entries(&k.block, w.Points, w.Points), w.Values)
+	correlations, loss := make([]float64, len(w.Points)), k.TargetSquare
+	k.correlations(correlations, w.Points, k.entries(&k.block, w.Points, w.Points), w.Values)
 	for i, point := range w.Points {
-		loss -= w.Values[i] * (k.Products[point] + pulls[i])
+		loss -= w.Values[i] * (k.Products[point] + correlations[i])
 	}
 	return loss
 }
 
-// ends lists the directions' points and then their other anchors, and gives each anchor's place.
-func ends(directions []direction) (points, anchors []int) {
+// endpoints lists the directions' points and then their other anchors, and gives each anchor's place.
+func endpoints(directions []direction) (points, anchors []int) {
 	places := map[int]int{none: none}
 	for j, d := range directions {
 		points, places[d.point] = append(points, d.point), j
@@ -94,10 +98,11 @@ func differences(values []float64, anchors []int, scratch []float64) {
 
 // products sets gram to the directions' inner products, and noise to their rounding error.
 func (k *kernelSpace) products(directions []direction, noise []float64) {
-	points, anchors := ends(directions)
+	points, anchors := endpoints(directions)
 	gram, scratch := k.entries(&k.gram, points, points), make([]float64, len(points))
 	for j, anchor := range anchors {
-		if noise[j] = kernelNoise * gram.Row(j)[j]; anchor != none {
+		noise[j] = kernelNoise * gram.Row(j)[j]
+		if anchor != none {
 			noise[j] += kernelNoise * gram.Row(anchor)[anchor]
 		}
 	}
@@ -128,30 +133,31 @@ func (k *kernelSpace) factor(directions []direction) (kept []bool, lower [][]flo
 				row = append(row, value)
 			}
 		}
-		qr.SolveLower(k.lower, row)
-		square := k.gram.Row(j)[j] - kernel.Dot(row, row)
-		if kept = append(kept, square > noise[j]/10); kept[j] {
-			k.basis, k.lower = append(k.basis, d), append(k.lower, append(row, math.Sqrt(square)))
+		pivot := qr.CholeskyPivot(k.lower, row, k.gram.Row(j)[j])
+		kept = append(kept, pivot > noise[j]/keepMargin)
+		if kept[j] {
+			k.basis = append(k.basis, d)
+			k.lower = append(k.lower, append(row, math.Sqrt(pivot)))
 		}
 	}
 	return kept, k.lower
 }
 
-// along returns the directions' products with the residual of w.
-func (k *kernelSpace) along(directions []direction, w sparse.Weights) []float64 {
-	points, anchors := ends(directions)
-	pulls := make([]float64, len(points))
-	k.pulls(pulls, points, k.entries(&k.block, points, w.Points), w.Values)
-	differences(pulls, anchors, make([]float64, len(points)))
-	return pulls[:len(directions)]
+// correlationsAlong returns the directions' products with the residual of w.
+func (k *kernelSpace) correlationsAlong(directions []direction, w sparse.Weights) []float64 {
+	points, anchors := endpoints(directions)
+	correlations := make([]float64, len(points))
+	k.correlations(correlations, points, k.entries(&k.block, points, w.Points), w.Values)
+	differences(correlations, anchors, make([]float64, len(points)))
+	return correlations[:len(directions)]
 }
 
-func (k *kernelSpace) aim(offset sparse.Weights) (coordinates []float64, loss float64) {
-	coordinates = k.along(k.basis, offset)
+func (k *kernelSpace) fitTarget(offset sparse.Weights) (coordinates []float64, loss float64) {
+	coordinates = k.correlationsAlong(k.basis, offset)
 	qr.SolveLower(k.lower, coordinates)
 	steps := slices.Clone(coordinates)
 	qr.SolveTransposed(k.lower, steps)
-	points, anchors := ends(k.basis)
+	points, anchors := endpoints(k.basis)
 	weights := slices.Concat(steps, make([]float64, len(points)-len(steps)))
 	for j, anchor := range anchors {
 		if anchor != none {
@@ -164,13 +170,13 @@ func (k *kernelSpace) aim(offset sparse.Weights) (coordinates []float64, loss fl
 
 func (k *kernelSpace) load(directions []direction, into *pool) {
 	k.products(directions, into.noise)
-	copy(into.pull, k.along(directions, k.fitted))
+	copy(into.correlation, k.correlationsAlong(directions, k.fitted))
 	// The pool starts with the basis, so the coordinates are those columns times L⁻ᵀ.
 	k.coordinates = into.coordinates.Slice(0, len(directions))
 	k.packed.PackTransposed(invert(k.lower, len(k.lower)))
 	k.packed.Product(k.coordinates, k.gram.Slice(0, len(directions)).Columns(0, len(k.lower)))
 	for j := range directions {
-		into.square[j] = k.gram.Row(j)[j] - kernel.Dot(k.coordinates.Row(j), k.coordinates.Row(j))
+		into.pivot[j] = k.gram.Row(j)[j] - kernel.Dot(k.coordinates.Row(j), k.coordinates.Row(j))
 	}
 	k.passes += float64(len(directions)) / float64(len(k.Products))
 }
@@ -180,15 +186,16 @@ func (k *kernelSpace) column(dst []float64, j int) {
 	floats.SubTo(dst, k.gram.Row(j)[:len(dst)], dst)
 }
 
-// screen scores by the pull alone, since a kernel has no vectors to probe.
+// screen scores by the correlation alone, since a kernel has no vectors to probe.
 func (k *kernelSpace) screen(scores []float64, _ float64, anchorOf func(int) int, _ *rand.Rand) {
 	const block = 1024
 	rows := make([]int, 0, block)
 	for low := 0; low < len(scores); low += block {
-		for rows = rows[:0]; len(rows) < min(block, len(scores)-low); {
-			rows = append(rows, low+len(rows))
+		rows = rows[:0]
+		for row := low; row < min(low+block, len(scores)); row++ {
+			rows = append(rows, row)
 		}
-		k.pulls(scores[low:low+len(rows)], rows, k.entries(&k.block, rows, k.fitted.Points), k.fitted.Values)
+		k.correlations(scores[low:low+len(rows)], rows, k.entries(&k.block, rows, k.fitted.Points), k.fitted.Values)
 	}
 	anchors := map[int]float64{none: 0}
 	for _, point := range k.fitted.Points {
