@@ -35,19 +35,19 @@ const (
 	withoutGroup = "without-group"
 )
 
-// realDataBaselines gives each baseline's solver, and whether it has quotas and is IHT.
+// realDataBaselines gives each baseline's solver, and whether it is given quotas.
 var realDataBaselines = []struct {
 	name, solver string
-	quotas, iht  bool
+	quotas       bool
 }{
-	{"uniform", "uniform", false, false},
-	{"stratified", "stratified", true, false},
-	{"giga", "giga", false, false},
-	{"frank-wolfe", "frank-wolfe", false, false},
-	{"omp", "omp", false, false},
-	{"uniform-iht", "aiht2", false, true},
-	{"per-group", "per-group", true, true},
-	{"group-iht", "aiht2", true, true},
+	{"uniform", "uniform", false},
+	{"stratified", "stratified", true},
+	{"giga", "giga", false},
+	{"frank-wolfe", "frank-wolfe", false},
+	{"omp", "omp", false},
+	{"uniform-iht", "aiht2", false},
+	{"per-group", "per-group", true},
+	{"group-iht", "aiht2", true},
 }
 
 // realDataCoresets takes the coreset paper's comparison to real posteriors.
@@ -138,11 +138,15 @@ func compareCoresets(ctx context.Context, t *harness.Trial, p realDataParams, da
 			return nil
 		}
 		for _, b := range realDataBaselines {
+			method, err := algorithms.Find(b.solver)
+			if err != nil {
+				return err
+			}
 			settings := solver.Settings{Seed: t.Rand(fmt.Sprint(b.name, " ", k)).Uint64()}
-			if b.iht {
+			if method.Traits.Thresholds {
 				settings.Iterations = p.Iterations
 			}
-			w, err := data.baseline(ctx, b.solver, b.quotas, vectors, k, settings)
+			w, err := data.baseline(ctx, method.Solve, b.quotas, vectors, k, settings)
 			if err := record(b.name, w, err); err != nil {
 				return err
 			}
@@ -164,15 +168,8 @@ func compareCoresets(ctx context.Context, t *harness.Trial, p realDataParams, da
 }
 
 // baseline runs a vector method for k rows, with proportional quotas or none.
-func (r regression) baseline(ctx context.Context, method string, quotas bool, vectors *mat.Dense, k int, s solver.Settings) (sparse.Weights, error) {
-	solve, err := algorithms.Lookup(method)
-	if err != nil {
-		return sparse.Weights{}, err
-	}
-	limit, err := constraint.Uniform(len(r.y), k)
-	if quotas {
-		limit, err = r.limit("stratified", k)
-	}
+func (r regression) baseline(ctx context.Context, solve solver.Func, quotas bool, vectors *mat.Dense, k int, s solver.Settings) (sparse.Weights, error) {
+	limit, err := r.limit(k, quotas)
 	if err != nil {
 		return sparse.Weights{}, err
 	}

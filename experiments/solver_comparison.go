@@ -26,9 +26,6 @@ type comparisonParams struct {
 	Passes     []float64 `toml:"passes"`
 }
 
-// groupedMethods need quotas; the others are held to the size alone.
-var groupedMethods = []string{"per-group", "stratified"}
-
 func solverComparison() harness.Registered {
 	return harness.Register(harness.Experiment[comparisonParams]{
 		Name:     "solver-comparison",
@@ -101,13 +98,13 @@ func runComparison(ctx context.Context, t *harness.Trial, p comparisonParams) er
 		return err
 	}
 	for _, method := range algorithms.Names() {
-		solve, err := algorithms.Lookup(method)
+		m, err := algorithms.Find(method)
 		if err != nil {
 			return err
 		}
 		for _, k := range p.Sizes {
 			problem := solver.Problem{Vectors: fitted.vectors}
-			if problem.Constraint, err = data.limit(method, k); err != nil {
+			if problem.Constraint, err = data.limit(k, m.Traits.NeedsGroups); err != nil {
 				return err
 			}
 			// within[i] is the last answer that cost at most p.Passes[i] passes.
@@ -121,7 +118,7 @@ func runComparison(ctx context.Context, t *harness.Trial, p comparisonParams) er
 					}
 				}
 			}
-			result, err := solve(ctx, problem, settings)
+			result, err := m.Solve(ctx, problem, settings)
 			if err = cmp.Or(ctx.Err(), err); err != nil {
 				return fmt.Errorf("%s at size %d: %w", method, k, err)
 			}
@@ -135,16 +132,12 @@ func runComparison(ctx context.Context, t *harness.Trial, p comparisonParams) er
 	return nil
 }
 
-// limit allows k rows, in proportion to the groups if the method needs quotas.
-func (r regression) limit(method string, k int) (*constraint.Constraint, error) {
-	if !slices.Contains(groupedMethods, method) {
+// limit allows k rows, in proportion to the groups or freely.
+func (r regression) limit(k int, proportional bool) (*constraint.Constraint, error) {
+	if !proportional {
 		return constraint.Uniform(len(r.y), k)
 	}
-	sizes, err := constraint.Sizes(r.groups, len(r.groupNames))
-	if err != nil {
-		return nil, err
-	}
-	quotas, err := constraint.Proportional(sizes, k, 1)
+	quotas, err := constraint.Proportional(r.groupSizes(), k, 1)
 	if err != nil {
 		return nil, err
 	}

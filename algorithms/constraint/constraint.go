@@ -78,7 +78,8 @@ func (c *Constraint) Allows(set []int) bool {
 		counts := make([]int, len(c.room))
 		for _, point := range set {
 			cell := c.cells[point]
-			if counts[cell]++; counts[cell] > c.room[cell] {
+			counts[cell]++
+			if counts[cell] > c.room[cell] {
 				return false
 			}
 		}

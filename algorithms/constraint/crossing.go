@@ -57,7 +57,8 @@ func (n network) allows(set []int) bool {
 	held := make([]int, len(n.caps))
 	for _, point := range set {
 		for _, node := range n.ends[n.cells[point]] {
-			if held[node]++; held[node] > n.caps[node] {
+			held[node]++
+			if held[node] > n.caps[node] {
 				return false
 			}
 		}

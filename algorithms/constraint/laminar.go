@@ -29,7 +29,8 @@ func Laminar(n int, caps []Cap, k int) (*Constraint, error) {
 	c.kind, c.cells, most[0] = "laminar", make([]int32, n), k
 	for _, i := range order {
 		node := int32(i + 1)
-		if most[node] = caps[i].Most; most[node] < 0 {
+		most[node] = caps[i].Most
+		if most[node] < 0 {
 			return nil, fmt.Errorf("cap %d is %d, but cannot be negative", i, most[node])
 		}
 		for j, point := range caps[i].Points {

@@ -15,7 +15,8 @@ func Transversal(slots [][]int, k int) (*Constraint, error) {
 				if tried[slot] {
 					continue
 				}
-				if tried[slot] = true; holder[slot] < 0 || place(holder[slot]) {
+				tried[slot] = true
+				if holder[slot] < 0 || place(holder[slot]) {
 					holder[slot] = point
 					return true
 				}

@@ -19,13 +19,13 @@ const baselineBytes = 4 << 30
 
 // baseline runs a method of package algorithms as its authors define it.
 func (d *design) baseline(name string, margins int) (func(context.Context, view, uint64) (Result, error), error) {
-	solve, err := algorithms.Lookup(name)
+	method, err := algorithms.Find(name)
 	if err != nil {
 		return nil, err
 	}
-	samples := name == "uniform" || name == "stratified"
+	samples := method.Traits.Samples
 	limit, err := constraint.Uniform(len(d.all.Points), d.size)
-	ignoresGroups := slices.Contains([]string{"giga", "frank-wolfe", "omp", "uniform"}, name)
+	ignoresGroups := !method.Traits.Quotas
 	if !ignoresGroups {
 		limit, err = d.partition()
 	}
@@ -51,7 +51,7 @@ func (d *design) baseline(name string, margins int) (func(context.Context, view,
 				return Result{}, fmt.Errorf("%s: %w", name, err)
 			}
 		}
-		found, err := solve(ctx, solver.Problem{Vectors: x, Constraint: limit}, solver.Settings{Seed: seed})
+		found, err := method.Solve(ctx, solver.Problem{Vectors: x, Constraint: limit}, solver.Settings{Seed: seed})
 		if err != nil {
 			return Result{}, err
 		}

@@ -83,7 +83,8 @@ func safeStep(ctx context.Context, f *frame.Frame) float64 {
 		f.X.AddAll(v, image)
 		f.Passes++
 		previous := estimate
-		if estimate = kernel.Norm(v); math.Abs(estimate-previous) <= precision*estimate {
+		estimate = kernel.Norm(v)
+		if math.Abs(estimate-previous) <= precision*estimate {
 			break
 		}
 	}

@@ -73,7 +73,8 @@ func (l Loop[P, Z]) Run(ctx context.Context, start P) (Outcome[P], error) {
 			out.Best = current
 		}
 		out.Trace = append(out.Trace, out.Best.Value)
-		if out.Status = l.stop(ctx, current, t); out.Status != "" {
+		out.Status = l.stop(ctx, current, t)
+		if out.Status != "" {
 			return out, nil
 		}
 		from, step := l.Rule(previous, current)

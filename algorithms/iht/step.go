@@ -29,7 +29,8 @@ func DoublingStep[P any](d Doubling, sameSupport func(a, b P) bool) Rule[P] {
 		case !sameSupport(previous.Point, current.Point):
 			doublings = 0
 		case previous.Value-current.Value < d.StuckBelow+d.StuckBelowShare*math.Abs(previous.Value):
-			if doublings++; doublings > d.MaxDoublings {
+			doublings++
+			if doublings > d.MaxDoublings {
 				doublings = 0
 			}
 		}

@@ -81,7 +81,8 @@ func (d descent) fit(ctx context.Context, penalty float64) error {
 			return nil
 		}
 		for d.sweep(working, penalty) > tolerance*penalty/10 {
-			if sweeps++; sweeps == maxSweeps {
+			sweeps++
+			if sweeps == maxSweeps {
 				return fmt.Errorf("no convergence in %d sweeps", maxSweeps)
 			}
 			if err := ctx.Err(); err != nil {

@@ -39,7 +39,8 @@ func selectByExchange(ctx context.Context, s search, p Problem, restarts int, rn
 	for start := 0; start == 0 || start <= restarts && !ended(ctx); start++ {
 		if start > 0 {
 			order = rng.Perm(len(order))
-			if fixed = order[:rng.IntN(p.Size+1)]; start%2 == 1 && len(peaks) > 0 {
+			fixed = order[:rng.IntN(p.Size+1)]
+			if start%2 == 1 && len(peaks) > 0 {
 				fixed, peaks = peaks[0], peaks[1:]
 			}
 		}
@@ -78,7 +79,8 @@ func exchange(ctx context.Context, s search, support []int, score float64, outsi
 		if err != nil {
 			return 0, err
 		}
-		if settled++; improves(swapped, score) {
+		settled++
+		if improves(swapped, score) {
 			support[at], outside[entering] = outside[entering], support[at]
 			score, settled = swapped, 1
 		}

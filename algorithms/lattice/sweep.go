@@ -99,7 +99,8 @@ func (s *sweep) clear() {
 	}
 	for c := range s.cells {
 		cell := &s.cells[c]
-		if cell.missing = int32(cell.key.nonZeros()); cell.missing == 0 {
+		cell.missing = int32(cell.key.nonZeros())
+		if cell.missing == 0 {
 			s.inside = append(s.inside, group{cell.value, 1})
 			s.taken[0]++
 		}

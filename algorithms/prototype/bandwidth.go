@@ -11,6 +11,7 @@ import (
 	"github.com/pith/pith/algorithms/internal/kernel"
 )
 
+// medianRows gives about a million pairs, which fix a median well and sort quickly.
 const medianRows = 1500
 
 // MedianSquaredDistance returns the median of ‖x − x′‖² over the pairs of rows

@@ -17,6 +17,9 @@ import (
 // jointLimit is the size up to which prototypes are also exchanged between classes.
 const jointLimit = 256
 
+// totalTolerance forgives the rounding of totals that are meant to sum to one.
+const totalTolerance = 1e-9
+
 // ExchangeSettings tune [Exchange].
 type ExchangeSettings struct {
 	// Iterations is the number of rounds of each search; zero lets it decide.
@@ -34,13 +37,14 @@ func Exchange(ctx context.Context, k *Kernel, c *constraint.Constraint, s Exchan
 	}
 	problem := exchange.KernelProblem{Entries: k.entries, Products: k.means, TargetSquare: k.grandMean, Constraint: c}
 	quotas, _ := c.Quotas()
-	sizeOnly, settings := len(quotas) == 1 && c.Rule().IsZero(), solver.Settings{Iterations: s.Iterations, Seed: s.Seed}
+	sizeOnly := len(quotas) == 1 && c.Rule().IsZero()
+	settings := solver.Settings{Iterations: s.Iterations, Seed: s.Seed}
 	var err error
 	if c.Rule().IsZero() {
 		if problem.Constraint, err = c.With(constraint.WeightRule{Totals: []float64{1}}); err != nil {
 			return Result{}, err
 		}
-	} else if total := floats.Sum(c.Rule().Totals); !(total > 1-1e-9 && total < 1+1e-9) {
+	} else if total := floats.Sum(c.Rule().Totals); !(total > 1-totalTolerance && total < 1+totalTolerance) {
 		return Result{}, errors.New("the totals of prototypes' weights must sum to one")
 	}
 	if sizeOnly {

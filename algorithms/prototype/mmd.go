@@ -91,7 +91,8 @@ func (k *Kernel) checkWeights(w sparse.Weights) error {
 			return fmt.Errorf("prototype %d has weight %g, but must have zero or more", point, w.Values[i])
 		}
 	}
-	if total := floats.Sum(w.Values); math.Abs(total-1) > 1e-6 {
+	const tolerance = 1e-6 // passes weights that were stored in single precision
+	if total := floats.Sum(w.Values); math.Abs(total-1) > tolerance {
 		return fmt.Errorf("the weights sum to %g, but must sum to 1", total)
 	}
 	return nil

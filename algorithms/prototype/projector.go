@@ -36,7 +36,8 @@ func (p *projector) project(z []float64) *sparse.Weights {
 	w := &sparse.Weights{Points: make([]int, 0, len(values)), Values: values[:0]}
 	units := math.Ldexp(float64(p.size), weightBits)
 	for i, value := range values {
-		if value = math.RoundToEven(value * units); value > 0 {
+		value = math.RoundToEven(value * units)
+		if value > 0 {
 			w.Points, w.Values = append(w.Points, p.kept[i]), append(w.Values, value)
 		}
 	}
@@ -51,14 +52,14 @@ func (p *projector) selectLargest(z []float64) {
 		p.kept = top.Largest(z, p.size)
 		return
 	}
-	bar := math.Inf(1)
+	threshold := math.Inf(1)
 	for _, point := range p.kept {
-		bar = min(bar, z[point])
+		threshold = min(threshold, z[point])
 	}
 	// Going backwards makes the higher index the one to drop on a tie.
 	p.kept, p.negated = p.kept[:0], p.negated[:0]
 	for j, value := range slices.Backward(z) {
-		if value >= bar {
+		if value >= threshold {
 			p.kept, p.negated = append(p.kept, j), append(p.negated, -value)
 		}
 	}

@@ -18,16 +18,17 @@ const (
 	// ridge keeps repeated rows solvable, and raises MMD² by no more than itself.
 	ridge = 1e-11
 	// A point enters if its half-gradient is this far below the multiplier.
-	entryBar = 1e-13
-	// entrants limits the points that enter a block in one round.
-	entrants = 32
+	entryTolerance = 1e-13
+	// mostEntering limits the points that enter a block in one round.
+	mostEntering = 32
 )
 
 // Refit returns the weights on the simplex that minimise MMD² on the given
 // points, which may come in any order. Points that get no weight are left out.
 // If the context ends, the result is no worse than equal weights.
 //
-// It is an active-set method. Only the sum of the weights joins the classes of
+// It is an active-set method (Nocedal and Wright, 2006, section 16.5).
+// Only the sum of the weights joins the classes of
 // a local kernel, so the time is cubic in the prototypes of a class, not in all.
 func Refit(ctx context.Context, k *Kernel, points []int) (Result, error) {
 	even := Even(points)
@@ -35,14 +36,16 @@ func Refit(ctx context.Context, k *Kernel, points []int) (Result, error) {
 		return Result{}, err
 	}
 	best := Result{Weights: even, MMD2: k.loss(even), Status: solver.Converged}
-	f := newFit(ctx, k, even)
+	f := newActiveSet(ctx, k, even)
 	f.prune(ctx)
-	for previous := math.Inf(1); ctx.Err() == nil; f.settle(ctx) {
+	previous := math.Inf(1)
+	for ctx.Err() == nil {
 		loss, entered := f.admit()
 		if !entered || !(loss < previous) {
 			break
 		}
 		previous = loss
+		f.descend(ctx)
 	}
 	if ctx.Err() != nil {
 		best.Status = solver.Interrupted
@@ -55,8 +58,8 @@ func Refit(ctx context.Context, k *Kernel, points []int) (Result, error) {
 	return best, nil
 }
 
-// fit is the state of the active-set method, with a face for each block.
-type fit []*face
+// activeSet is the state of the active-set method, with a face for each block.
+type activeSet []*face
 
 // face holds the candidates of a block and, of those, the free ones: the ones
 // whose weight is not held at zero.
@@ -72,8 +75,8 @@ type face struct {
 	stale bool
 }
 
-func newFit(ctx context.Context, k *Kernel, w sparse.Weights) fit {
-	var f fit
+func newActiveSet(ctx context.Context, k *Kernel, w sparse.Weights) activeSet {
+	var f activeSet
 	for c, s := range k.split(w) {
 		if len(s.rows) == 0 {
 			continue
@@ -94,7 +97,9 @@ func newFit(ctx context.Context, k *Kernel, w sparse.Weights) fit {
 
 // release frees candidate j, at weight zero.
 func (a *face) release(j int) {
-	a.free, a.weights, a.stale = append(a.free, j), append(a.weights, 0), true
+	a.free = append(a.free, j)
+	a.weights = append(a.weights, 0)
+	a.stale = true
 	entries, row := a.gram.RawRowView(j), make([]float64, len(a.free))
 	for i, other := range a.free {
 		row[i] = entries[other]
@@ -105,13 +110,15 @@ func (a *face) release(j int) {
 
 // hold fixes the i-th free point at zero.
 func (a *face) hold(i int) {
-	a.free, a.weights, a.stale = slices.Delete(a.free, i, i+1), slices.Delete(a.weights, i, i+1), true
+	a.free = slices.Delete(a.free, i, i+1)
+	a.weights = slices.Delete(a.weights, i, i+1)
+	a.stale = true
 	a.factor.remove(i)
 }
 
 // multiplier returns the ν for which u + νv sums to one. Signs aside, those are
 // the best weights on the free points.
-func (f fit) multiplier() float64 {
+func (f activeSet) multiplier() float64 {
 	var uSum, vSum float64
 	for _, a := range f {
 		if a.stale {
@@ -129,13 +136,14 @@ func (f fit) multiplier() float64 {
 
 // prune finds a good first face: it holds all the points whose best weight is
 // negative, again and again until there are none.
-func (f fit) prune(ctx context.Context) {
+func (f activeSet) prune(ctx context.Context) {
 	for held := true; held && ctx.Err() == nil; {
 		held = false
 		nu := f.multiplier()
 		for _, a := range f {
 			for i := range slices.Backward(a.u) {
-				if a.weights[i] = a.u[i] + nu*a.v[i]; a.weights[i] < 0 {
+				a.weights[i] = a.u[i] + nu*a.v[i]
+				if a.weights[i] < 0 {
 					a.hold(i)
 					held = true
 				}
@@ -144,9 +152,9 @@ func (f fit) prune(ctx context.Context) {
 	}
 }
 
-// settle moves to the best weights on the free points, and holds each point
+// descend moves to the best weights on the free points, and holds each point
 // that reaches zero on the way.
-func (f fit) settle(ctx context.Context) {
+func (f activeSet) descend(ctx context.Context) {
 	for ctx.Err() == nil {
 		nu := f.multiplier()
 		var blocking *face
@@ -172,7 +180,7 @@ func (f fit) settle(ctx context.Context) {
 
 // admit frees the held points that would lower the loss fastest. It returns the
 // loss, less its constant, and whether there were any.
-func (f fit) admit() (loss float64, entered bool) {
+func (f activeSet) admit() (loss float64, entered bool) {
 	nu := f.multiplier()
 	for _, a := range f {
 		gains := make([]float64, len(a.points))
@@ -184,7 +192,7 @@ func (f fit) admit() (loss float64, entered bool) {
 		for j, product := range gains {
 			gains[j] = nu + a.means[j] - product
 		}
-		for _, j := range top.Above(gains, entrants, entryBar) {
+		for _, j := range top.Above(gains, mostEntering, entryTolerance) {
 			a.release(j)
 			entered = true
 		}
@@ -192,7 +200,7 @@ func (f fit) admit() (loss float64, entered bool) {
 	return loss, entered
 }
 
-func (f fit) weights(n int) sparse.Weights {
+func (f activeSet) weights(n int) sparse.Weights {
 	dense := make([]float64, n)
 	for _, a := range f {
 		for i, j := range a.free {

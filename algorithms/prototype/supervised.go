@@ -19,7 +19,7 @@ const (
 	defaultSwapThreshold = 0.1
 	// defaultSwapSweeps leaves few swaps above that threshold.
 	defaultSwapSweeps = 6
-	// extremeRivalFactor and its reciprocal keep weighted pulls within float64.
+	// extremeRivalFactor and its reciprocal keep weighted votes within float64.
 	extremeRivalFactor = 1e6
 )
 
@@ -48,8 +48,8 @@ type TrainingSet struct {
 	// nearest lists the listed nearest rows of each query, nearest first.
 	nearest [][]nearRow
 	listed  int
-	// narrowestPulls returns the pulls that all large sizes share.
-	narrowestPulls func() *listedPulls
+	// narrowestVotes returns the votes that all large sizes share.
+	narrowestVotes func() *listedVotes
 }
 
 // NewTrainingSet copies the rows of x and lists the nearest rows of each query,
@@ -80,8 +80,8 @@ func NewTrainingSet(ctx context.Context, x *mat.Dense, labels []int, s TrainingS
 	if err := t.listNearest(ctx, cmp.Or(s.Memory, defaultListMemory)); err != nil {
 		return nil, err
 	}
-	t.narrowestPulls = sync.OnceValue(func() *listedPulls {
-		return newListedPulls(t, min(fewestHeededRows, t.listed))
+	t.narrowestVotes = sync.OnceValue(func() *listedVotes {
+		return newListedVotes(t, min(fewestNeighbourRows, t.listed))
 	})
 	return t, nil
 }
@@ -118,7 +118,7 @@ type SupervisedSettings struct {
 	// kernel, say, or of [GradualThresholding]. Random rows make up the size.
 	Start []int
 	Seed  uint64
-	// RivalFactor multiplies the pull of the classes other than the query's;
+	// RivalFactor multiplies the vote of the classes other than the query's;
 	// by default 1. Below 1 it forgives near misses.
 	RivalFactor float64
 	// Threshold is the fall in the loss that a swap must exceed; by default 0.1.
@@ -139,19 +139,19 @@ type SupervisedResult struct {
 // Supervised chooses size rows whose nearest-neighbour classifier errs little.
 // Unlike the other methods it does not minimise MMD².
 //
-// A prototype at squared distance d pulls a query by d⁻⁸, but does not pull
-// itself or its own variants. With A the pull of a query's class, and B that of
+// A prototype at squared distance d gives a query a vote of d⁻⁸, but gives none to
+// itself or its own variants. With A the vote of a query's class, and B that of
 // the other classes times the rival factor, the loss is
 //
 //	Σ B/(A + B)
 //
-// over the queries; one that nothing pulls counts 1. A sweep tries, in place of
+// over the queries; one with no votes counts 1. A sweep tries, in place of
 // each prototype, its 20 nearest unselected classmates and 20 random rows, and
 // takes the best if the loss falls by more than the threshold.
 //
-// Pulls fall so fast that a query heeds only its nearest max(256, 16·n/size)
+// Votes fall so fast that a query consults only its nearest max(256, 16·n/size)
 // rows, or as many as the training set lists. If those would hold fewer than
-// 8 prototypes on average it heeds every row, at distances computed on demand.
+// 8 prototypes on average it consults every row, at distances computed on demand.
 //
 // If the context ends, it returns the prototypes so far with [solver.Interrupted],
 // or the context's error if it has not yet found the loss of the start.

@@ -29,9 +29,9 @@ const (
 	cutoffStride = 11
 	cutoffMargin = 2.5
 	// A squared distance is at least distanceFloor·(1 + ‖query‖²). That is far above
-	// the rounding of ‖a‖² + ‖b‖² − 2a·b, so repeated rows pull equally and finitely.
+	// the rounding of ‖a‖² + ‖b‖² − 2a·b, so repeated rows vote equally and finitely.
 	distanceFloor = 1e-9
-	// distanceCeiling keeps the pull of an outlier above zero.
+	// distanceCeiling keeps the vote of an outlier above zero.
 	distanceCeiling = 1e30
 	// widestScaled keeps squared norms finite after scaling.
 	widestScaled = 1e100

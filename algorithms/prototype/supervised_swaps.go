@@ -15,23 +15,23 @@ const (
 	// tiedGain is the difference below which two gains count as equal, and the
 	// earlier candidate wins. It is well above their rounding error.
 	tiedGain = 1e-5
-	// backgroundPull is a rival's pull far below any real one. It gives a query
-	// that nothing else pulls a loss of 1.
-	backgroundPull = 1e-290
-	// recountBelow is the share of its peak below which a sum of pulls has lost
+	// backgroundVote is a rival's vote far below any real one. It gives a query
+	// with no other vote a loss of 1.
+	backgroundVote = 1e-290
+	// recountBelow is the share of its peak below which a sum of votes has lost
 	// too many digits to subtraction, and is summed afresh.
 	recountBelow = 1e-5
 )
 
-// tally is the pull on one query: rival is B, total is A + B, and loss their ratio.
+// tally is the vote on one query: rival is B, total is A + B, and loss their ratio.
 type tally struct {
 	rival, total, loss float64
-	// peak is the greatest total since the pulls were last summed afresh.
+	// peak is the greatest total since the votes were last summed afresh.
 	peak float64
 }
 
 func emptyTally() tally {
-	return tally{rival: backgroundPull, total: backgroundPull, loss: 1, peak: backgroundPull}
+	return tally{rival: backgroundVote, total: backgroundVote, loss: 1, peak: backgroundVote}
 }
 
 func (t *tally) add(own, rival float64) {
@@ -46,7 +46,7 @@ func (t *tally) add(own, rival float64) {
 // swapSearch is the state of [Supervised].
 type swapSearch struct {
 	set         *TrainingSet
-	pulls       pullSource
+	votes       voteSource
 	rivalFactor float64
 	rng         *rand.Rand
 	points      []int
@@ -57,7 +57,7 @@ type swapSearch struct {
 func newSwapSearch(ctx context.Context, t *TrainingSet, size int, settings SupervisedSettings) (*swapSearch, error) {
 	s := &swapSearch{
 		set:         t,
-		pulls:       t.pullsFor(size),
+		votes:       t.votesFor(size),
 		rivalFactor: settings.RivalFactor,
 		rng:         rand.New(rand.NewPCG(settings.Seed, 0)),
 		selected:    make([]bool, t.n),
@@ -75,7 +75,7 @@ func newSwapSearch(ctx context.Context, t *TrainingSet, size int, settings Super
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		for i, f := range s.pulls.influences(batch) {
+		for i, f := range s.votes.influences(batch) {
 			s.insert(batch[i], f)
 		}
 	}
@@ -105,19 +105,19 @@ func (s *swapSearch) run(ctx context.Context, sweeps int, threshold float64) sol
 // That is the same row unless another gains more by the threshold.
 func (s *swapSearch) replace(point int, threshold float64) int {
 	rows := s.candidates(point)
-	influences := s.pulls.influences(rows)
+	influences := s.votes.influences(rows)
 	s.remove(point, influences[0])
 	best := 0
-	bar := s.gain(influences[0]) + threshold
+	toBeat := s.gain(influences[0]) + threshold
 	for i := 1; i < len(rows); i++ {
 		gain := s.classmateGain(influences[i])
-		if gain <= bar {
+		if gain <= toBeat {
 			// The rivals can only lower it.
 			continue
 		}
 		gain -= s.rivalCost(influences[i])
-		if gain > bar+tiedGain {
-			best, bar = i, gain
+		if gain > toBeat+tiedGain {
+			best, toBeat = i, gain
 		}
 	}
 	s.insert(rows[best], influences[best])
@@ -151,9 +151,9 @@ func (s *swapSearch) gain(f influence) float64 {
 // classmateGain is the fall in the loss of the queries of the row's class.
 func (s *swapSearch) classmateGain(f influence) float64 {
 	gain := 0.0
-	for _, pulled := range f.classmates {
-		t := &s.tallies[pulled.query]
-		gain += t.loss - t.rival/(t.total+pullAt(pulled.closeness))
+	for _, near := range f.classmates {
+		t := &s.tallies[near.query]
+		gain += t.loss - t.rival/(t.total+voteAt(near.closeness))
 	}
 	return gain
 }
@@ -161,35 +161,35 @@ func (s *swapSearch) classmateGain(f influence) float64 {
 // rivalCost is the rise in the loss of the queries of the other classes.
 func (s *swapSearch) rivalCost(f influence) float64 {
 	cost := 0.0
-	for _, pulled := range f.rivals {
-		t := &s.tallies[pulled.query]
-		pull := s.rivalFactor * pullAt(pulled.closeness)
-		cost += (t.rival+pull)/(t.total+pull) - t.loss
+	for _, near := range f.rivals {
+		t := &s.tallies[near.query]
+		vote := s.rivalFactor * voteAt(near.closeness)
+		cost += (t.rival+vote)/(t.total+vote) - t.loss
 	}
 	return cost
 }
 
 func (s *swapSearch) insert(row int, f influence) {
 	s.selected[row] = true
-	for _, pulled := range f.classmates {
-		s.tallies[pulled.query].add(pullAt(pulled.closeness), 0)
+	for _, near := range f.classmates {
+		s.tallies[near.query].add(voteAt(near.closeness), 0)
 	}
-	for _, pulled := range f.rivals {
-		s.tallies[pulled.query].add(0, s.rivalFactor*pullAt(pulled.closeness))
+	for _, near := range f.rivals {
+		s.tallies[near.query].add(0, s.rivalFactor*voteAt(near.closeness))
 	}
 }
 
 func (s *swapSearch) remove(row int, f influence) {
 	s.selected[row] = false
-	for _, pulled := range f.classmates {
-		s.subtract(int(pulled.query), pullAt(pulled.closeness), 0)
+	for _, near := range f.classmates {
+		s.subtract(int(near.query), voteAt(near.closeness), 0)
 	}
-	for _, pulled := range f.rivals {
-		s.subtract(int(pulled.query), 0, s.rivalFactor*pullAt(pulled.closeness))
+	for _, near := range f.rivals {
+		s.subtract(int(near.query), 0, s.rivalFactor*voteAt(near.closeness))
 	}
 }
 
-// subtract takes from a query the pull of a row that is no longer selected.
+// subtract takes from a query the vote of a row that is no longer selected.
 func (s *swapSearch) subtract(query int, own, rival float64) {
 	t := &s.tallies[query]
 	t.add(-own, -rival)
@@ -199,15 +199,15 @@ func (s *swapSearch) subtract(query int, own, rival float64) {
 	s.recount(query)
 }
 
-// recount sums the pulls on a query afresh.
+// recount sums the votes on a query afresh.
 func (s *swapSearch) recount(query int) {
 	t := &s.tallies[query]
 	*t = emptyTally()
-	for row, closeness := range s.pulls.pulling(query, s.selected) {
+	for row, closeness := range s.votes.voters(query, s.selected) {
 		if s.set.labels[row] == s.set.labels[query] {
-			t.add(pullAt(closeness), 0)
+			t.add(voteAt(closeness), 0)
 		} else {
-			t.add(0, s.rivalFactor*pullAt(closeness))
+			t.add(0, s.rivalFactor*voteAt(closeness))
 		}
 	}
 }

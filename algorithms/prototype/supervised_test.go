@@ -39,8 +39,8 @@ func newLabelled(t *testing.T, n, d int, memory int64) labelled {
 	return labelled{x, labels, s, must(NewTrainingSet(t.Context(), x, labels, s))}
 }
 
-// loss lets each query heed that many of its nearest rows.
-func (l labelled) loss(points []int, factor float64, heeded int) float64 {
+// loss lets each query consult that many of its nearest rows.
+func (l labelled) loss(points []int, factor float64, neighbours int) float64 {
 	n := len(l.labels)
 	var queries mat.Dense
 	queries.Stack(l.x, l.settings.Variants)
@@ -51,15 +51,15 @@ func (l labelled) loss(points []int, factor float64, heeded int) float64 {
 			distances[row] = floats.Distance(queries.RawRowView(query), l.x.RawRowView(row), 2)
 		}
 		distances[source] = math.Inf(1)
-		reach := slices.Sorted(slices.Values(distances))[heeded-1]
+		reach := slices.Sorted(slices.Values(distances))[neighbours-1]
 		var own, rival float64
 		for _, point := range points {
-			switch pull := math.Pow(distances[point], -16); {
+			switch vote := math.Pow(distances[point], -16); {
 			case distances[point] > reach:
 			case l.labels[point] == l.labels[source]:
-				own += pull
+				own += vote
 			default:
-				rival += factor * pull
+				rival += factor * vote
 			}
 		}
 		if own == 0 {
@@ -71,35 +71,35 @@ func (l labelled) loss(points []int, factor float64, heeded int) float64 {
 	return loss
 }
 
-// pullCases cover each way of finding pulls. In two dimensions a single pull
+// voteCases cover each way of finding votes. In two dimensions a single vote
 // often dwarfs the rest, which tests the subtraction.
-var pullCases = []struct {
-	name               string
-	n, d, size, heeded int
-	memory             int64
+var voteCases = []struct {
+	name                   string
+	n, d, size, neighbours int
+	memory                 int64
 }{
-	{name: "complete lists", n: 90, d: 2, size: 9, heeded: 89},
-	{name: "one prototype", n: 30, d: 2, size: 1, heeded: 29},
-	{name: "start of lists", n: 300, d: 12, size: 30, heeded: 256},
-	{name: "short lists", n: 200, d: 12, size: 30, heeded: 64, memory: 1},
-	{name: "on demand", n: 200, d: 2, size: 12, heeded: 199, memory: 1},
+	{name: "complete lists", n: 90, d: 2, size: 9, neighbours: 89},
+	{name: "one prototype", n: 30, d: 2, size: 1, neighbours: 29},
+	{name: "start of lists", n: 300, d: 12, size: 30, neighbours: 256},
+	{name: "short lists", n: 200, d: 12, size: 30, neighbours: 64, memory: 1},
+	{name: "on demand", n: 200, d: 2, size: 12, neighbours: 199, memory: 1},
 }
 
 func TestSwapGainEqualsTheFallInLoss(t *testing.T) {
 	const factor = 0.4
-	for _, c := range pullCases {
+	for _, c := range voteCases {
 		l := newLabelled(t, c.n, c.d, c.memory)
 		search := must(newSwapSearch(t.Context(), l.set, c.size, SupervisedSettings{RivalFactor: factor}))
-		before := l.loss(search.points, factor, c.heeded)
+		before := l.loss(search.points, factor, c.neighbours)
 		near(t, c.name+": the first loss", search.loss(), before, 1e-4)
 		for place := range min(c.size, 5) {
 			rows := search.candidates(search.points[place])[:2]
-			influences := search.pulls.influences(rows)
+			influences := search.votes.influences(rows)
 			search.remove(rows[0], influences[0])
 			gain := search.gain(influences[1]) - search.gain(influences[0])
 			search.insert(rows[1], influences[1])
 			search.points[place] = rows[1]
-			after := l.loss(search.points, factor, c.heeded)
+			after := l.loss(search.points, factor, c.neighbours)
 			near(t, c.name+": the gain", gain, before-after, 1e-4)
 			before = after
 		}
@@ -117,14 +117,14 @@ func TestNearestListsAreTheStartOfCompleteOnes(t *testing.T) {
 }
 
 func TestSupervisedLossNeverRises(t *testing.T) {
-	for _, c := range pullCases {
+	for _, c := range voteCases {
 		l := newLabelled(t, c.n, c.d, c.memory)
 		start := upTo(c.size)
-		first := l.loss(start, 1, c.heeded)
+		first := l.loss(start, 1, c.neighbours)
 		previous := first
 		for sweeps := 1; sweeps <= 4; sweeps++ {
 			got := must(Supervised(t.Context(), l.set, c.size, SupervisedSettings{Start: start, Sweeps: sweeps}))
-			near(t, c.name+": the loss", got.Loss, l.loss(got.Points, 1, c.heeded), 1e-4)
+			near(t, c.name+": the loss", got.Loss, l.loss(got.Points, 1, c.neighbours), 1e-4)
 			if got.Loss > previous+1e-4 || len(slices.Compact(got.Points)) != c.size {
 				t.Errorf("%s: sweep %d took the loss from %g to %g with %v", c.name, sweeps, previous, got.Loss, got.Points)
 			}
@@ -189,7 +189,7 @@ func TestSupervisedIgnoresThreadsUnitsAndLastBits(t *testing.T) {
 }
 
 func TestSupervisedOnEqualRows(t *testing.T) {
-	// Every pull is the same, so a query's loss is the share of rivals among the other rows.
+	// Every vote is the same, so a query's loss is the share of rivals among the other rows.
 	for _, c := range []struct {
 		labels []int
 		loss   float64

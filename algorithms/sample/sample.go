@@ -72,7 +72,8 @@ func draw(_ context.Context, f *frame.Frame) (sparse.Weights, solver.Status, err
 	w := sparse.FromPairs(points, values)
 	rescale(f, w)
 	rule.Enforce(w)
-	if w = w.Compact(); len(w.Points) == 0 {
+	w = w.Compact()
+	if len(w.Points) == 0 {
 		return w, solver.NoAlignedPoint, nil
 	}
 	if status := f.Record(w, kernel.Norm(f.Residual(w))); status != "" {

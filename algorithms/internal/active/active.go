@@ -36,28 +36,30 @@ func (s *Set) Weights() sparse.Weights {
 // Optimise finds the best weights on the candidates, which must include the
 // points held. It reports whether the fit improved, and stops early if the context ends.
 func (s *Set) Optimise(ctx context.Context, candidates []int) (improved bool) {
-	pull := make([]float64, len(candidates))
+	correlation := make([]float64, len(candidates))
 	residual := s.f.Residual(sparse.Weights{Points: s.points, Values: s.weights})
 	for ctx.Err() == nil {
 		length := kernel.Norm(residual)
 		if s.f.Relative(length) <= frame.ExactFit {
 			break
 		}
-		s.f.X.DotsOf(pull, candidates, residual)
+		s.f.X.DotsOf(correlation, candidates, residual)
 		for i, point := range candidates {
-			pull[i] /= cmp.Or(s.f.Norms[point], 1)
+			correlation[i] /= cmp.Or(s.f.Norms[point], 1)
 		}
 		for {
-			best := floats.MaxIdx(pull)
-			if !(pull[best] > 1e-14*length) {
+			best := floats.MaxIdx(correlation)
+			if !(correlation[best] > 1e-14*length) {
 				return improved
 			}
-			if pull[best] = 0; !slices.Contains(s.points, candidates[best]) && s.enter(candidates[best]) {
+			correlation[best] = 0
+			if !slices.Contains(s.points, candidates[best]) && s.enter(candidates[best]) {
 				break
 			}
 		}
 		// In exact arithmetic every entry helps; demanding it rules out cycles.
-		if residual = s.f.Residual(sparse.Weights{Points: s.points, Values: s.weights}); !(kernel.Norm(residual) < length) {
+		residual = s.f.Residual(sparse.Weights{Points: s.points, Values: s.weights})
+		if !(kernel.Norm(residual) < length) {
 			break
 		}
 		improved = true

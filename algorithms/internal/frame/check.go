@@ -74,7 +74,8 @@ func (f *Frame) measure() error {
 	if largest := slices.Max(append([]float64{rule.Floor}, rule.Totals...)); largest > largestRatio {
 		return fmt.Errorf("a total or floor of %g is too large; the limit is %g", largest, largestRatio)
 	}
-	if f.unit = length; length == 0 {
+	f.unit = length
+	if length == 0 {
 		f.unit = f.Scale
 	}
 	return nil

@@ -42,7 +42,8 @@ func (b *Basis) Reject(dst, v []float64) (length float64) {
 		floats.Scale(-1, b.scratch)
 		b.Q.AddAll(v, b.scratch)
 		before := length
-		if length = kernel.Norm(v); length > before/2 {
+		length = kernel.Norm(v)
+		if length > before/2 {
 			break
 		}
 	}

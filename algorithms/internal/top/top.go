@@ -145,7 +145,8 @@ func AppendDescending(dst []int, scores []float64, k int, bar float64) []int {
 		for ; at > 0 && scores[dst[at-1]] < score; at-- {
 			dst[at] = dst[at-1]
 		}
-		if dst[at] = i; len(dst) == k {
+		dst[at] = i
+		if len(dst) == k {
 			bar = scores[dst[k-1]]
 		}
 	}
