@@ -34,11 +34,17 @@ linters:
             - { pkg: github.com/pith/pith/harness, desc: imports run downward }
             - { pkg: github.com/pith/pith/datasets, desc: imports run downward }
             - { pkg: github.com/pith/pith/experiments, desc: imports run downward }
+            - { pkg: github.com/pith/pith/subset, desc: imports run downward }
         algorithms-are-pure:
           files: ["**/algorithms/**", "!$test"]
           deny:
             - { pkg: os, desc: algorithms neither read files nor print }
             - { pkg: log, desc: algorithms neither read files nor print }
+        subset:
+          files: ["${config-path}/subset/**"]
+          deny:
+            - { pkg: github.com/pith/pith/harness, desc: imports run downward }
+            - { pkg: github.com/pith/pith/experiments, desc: imports run downward }
         harness:
           files: ["**/harness/**"]
           deny:
@@ -46,12 +52,14 @@ linters:
             - { pkg: github.com/pith/pith/algorithms, desc: the harness knows neither paper }
             - { pkg: github.com/pith/pith/datasets, desc: the harness knows neither paper }
             - { pkg: github.com/pith/pith/experiments, desc: the harness knows neither paper }
+            - { pkg: github.com/pith/pith/subset, desc: the harness knows neither paper }
         datasets:
           files: ["**/datasets/**"]
           deny:
             - { pkg: github.com/pith/pith/algorithms, desc: imports run downward }
             - { pkg: github.com/pith/pith/harness, desc: imports run downward }
             - { pkg: github.com/pith/pith/experiments, desc: imports run downward }
+            - { pkg: github.com/pith/pith/subset, desc: imports run downward }
         internal:
           files: ["${config-path}/internal/**"]
           deny:
@@ -59,6 +67,7 @@ linters:
             - { pkg: github.com/pith/pith/datasets, desc: imports run downward }
             - { pkg: github.com/pith/pith/harness, desc: imports run downward }
             - { pkg: github.com/pith/pith/experiments, desc: imports run downward }
+            - { pkg: github.com/pith/pith/subset, desc: imports run downward }
 
 issues:
   max-issues-per-linter: 0

@@ -7,6 +7,8 @@ EXPERIMENTS := $(shell sed -n 's/^\[\([a-z0-9-]*\)\].*/\1/p' paper.toml)
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 LINT_VERSION := v2.15.0
 GOLANGCI_LINT ?= bin/golangci-lint-$(LINT_VERSION)/golangci-lint
+MODULE := github.com/pith/pith
+RELEASED_API := .ci/released.api
 GENERATOR := algorithms/internal/kernel/asm
 MICROMAMBA ?= micromamba
 # The underscore keeps Go from searching these folders.
@@ -15,7 +17,7 @@ INTEROP_CACHE ?= bin/_interop/cache
 
 export CGO_ENABLED ?= 0
 
-.PHONY: build reproduce tables check check-arithmetic test test-interop test-slurm test-arm64 lint race bench dist clean $(EXPERIMENTS)
+.PHONY: api build reproduce tables check check-arithmetic test test-interop test-slurm test-arm64 lint race bench dist clean $(EXPERIMENTS)
 
 build:
 	$(GO) build -o $(PITH) ./cmd/pith
@@ -45,6 +47,11 @@ test:
 	$(GO) test ./...
 	@$(MAKE) --no-print-directory check
 
+# Every exported name of the latest release must still be there, with its type.
+api:
+	@broken=$$($(GO) tool apidiff -m -incompatible $(RELEASED_API) $(MODULE) 2>&1 | grep -v "^Ignoring internal\|^go: downloading"); \
+		test -z "$$broken" || { echo "$$broken"; exit 1; }
+
 # Real Stan, PyMC, R and statsmodels. INTEROP_ENV may name a conda environment that has them already.
 test-interop: build
 	test -x "$(INTEROP_ENV)/bin/Rscript" || test "$(origin INTEROP_ENV)" != file || \
@@ -73,7 +80,7 @@ lint: $(GOLANGCI_LINT)
 	cd $(GENERATOR) && "$(abspath $(GOLANGCI_LINT))" run ./...
 
 race:
-	CGO_ENABLED=1 $(GO) test -race -short ./harness/... ./datasets/... ./internal/slurm ./algorithms/internal/... ./algorithms/model ./algorithms/prototype
+	CGO_ENABLED=1 $(GO) test -race -short ./harness/... ./datasets/... ./subset ./internal/slurm ./algorithms/internal/... ./algorithms/model ./algorithms/prototype
 	CGO_ENABLED=1 $(GO) test -race -run Threads ./algorithms/exchange
 
 bench:

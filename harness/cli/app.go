@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -59,10 +60,20 @@ func Usage(err error) error {
 
 // Main runs the command in args, which exclude the program's name, and returns
 // the exit status: 0 for success, 1 if a run or a check failed, 2 for bad usage
-// or input, and 130 if interrupted. A first SIGINT or SIGTERM cancels the
-// command's context; a second ends the process.
-func (a App) Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+// or input, and 130 if interrupted. A first SIGINT, SIGTERM or SIGHUP cancels
+// the command's context; a second ends the process. A panic is reported as a bug, with status 1.
+func (a App) Main(ctx context.Context, args []string, stdout, stderr io.Writer) (status int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			fmt.Fprintf(stderr, "%s: this is a bug, and no fault of yours; please report it with what follows\n%v\n%s", a.Name, cause, debug.Stack())
+			status = exitFailure
+		}
+	}()
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(ctx, signals...)
 	defer stop()
 	context.AfterFunc(ctx, stop)
 
