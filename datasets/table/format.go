@@ -17,7 +17,6 @@ type origin int
 const (
 	typedByHand origin = iota
 	fromSheet          // rows may be short, and numbers have a decimal point
-	fromParquet        // no longer occurs
 )
 
 // foreign lists the formats that are mistaken for tables, by their first bytes.
@@ -54,7 +53,7 @@ func (t *textFile) convert(ctx context.Context, o Options) (origin, error) {
 	case strings.HasPrefix(head, "PK\x03\x04"):
 		return fromSheet, rewrite(func(w io.Writer) error { return t.copySheet(ctx, w, o.Sheet) })
 	case o.Sheet != "":
-		return 0, errors.New("--sheet is for xlsx workbooks, and this is not one")
+		return 0, errors.New("[Sheet] is for xlsx workbooks, and this is not one")
 	}
 	for _, format := range foreign {
 		if strings.HasPrefix(head, format[0]) {
@@ -68,10 +67,10 @@ func (t *textFile) decode(ctx context.Context, asked string) error {
 	name, err := textenc.Canonical(asked)
 	if asked == "" || name == textenc.UTF8 {
 		if name, err = textenc.Detect(t.text.reader()); err != nil {
-			return fmt.Errorf("%w; save the table as CSV, Parquet or xlsx, or give --encoding", err)
+			return fmt.Errorf("%w; save the table as CSV, Parquet or xlsx, or give [Encoding]", err)
 		}
 		if asked != "" && name != textenc.UTF8 {
-			return fmt.Errorf("--encoding is %s, but the text is not valid UTF-8; it looks like %s", asked, name)
+			return fmt.Errorf("[Encoding] is %s, but the text is not valid UTF-8; it looks like %s", asked, name)
 		}
 	}
 	if err != nil || name == textenc.UTF8 {

@@ -12,7 +12,7 @@ import (
 // isHeader judges the first record: names stand out as words above numbers, or by not recurring.
 func (l *layout) isHeader(records []record, o Options, missing marks) (bool, error) {
 	cells := records[0].cells
-	if o.Header != DetectHeader || l.lacksIndex(cells) {
+	if o.Header != DetectHeader || o.HeaderRows > 0 || l.lacksIndex(cells) {
 		return o.Header != NoHeader, nil
 	}
 	words, numbers, fractions, recurring := 0, 0, 0, 0
@@ -42,7 +42,7 @@ func (l *layout) isHeader(records []record, o Options, missing marks) (bool, err
 	case len(cells) > 1 && len(cells[0]) == 0 && counts(cells[1:], 0):
 		return true, nil
 	case recurring+fractions == 0 && o.Names == nil && looksNumbered(cells, records[1:]):
-		return false, fmt.Errorf("line %d could be the names of the columns or a row of numbers; say which with --header yes or --header no", records[0].line)
+		return false, fmt.Errorf("line %d could be the names of the columns or a row of numbers; say which with [Header] yes or [Header] no", records[0].line)
 	}
 	return false, nil
 }
@@ -68,17 +68,19 @@ func looksNumbered(cells [][]byte, rest []record) bool {
 }
 
 // checkTitle refuses to pass over what may be the header, or a row, of the wrong width.
-func (l *layout) checkTitle(titles []record, headed bool, separator byte, o Options) error {
-	if headed || len(titles) == 0 || isComment(titles[len(titles)-1].cells) {
+func (l *layout) checkTitle(titles []record, separator byte, o Options) error {
+	if len(titles) == 0 || isComment(titles[len(titles)-1].cells) {
 		return nil
 	}
 	last := titles[len(titles)-1]
 	switch values, numbers := filled(last.cells); {
+	case values > 1 && l.fits(last.cells):
+		return fmt.Errorf("line %d could be a title, or the start of a header of several rows; give [Skip] %d for the first, or [HeaderRows] for the second", last.line, last.line)
 	case values > 1 || numbers > 0:
-		return fmt.Errorf("line %d has %s, but the lines below it have %d; if it is a title, give --skip %d, and otherwise check --separator",
+		return fmt.Errorf("line %d has %s, but the lines below it have %d; if it is a title, give [Skip] %d, and otherwise check [Separator]",
 			last.line, plural.Count(len(last.cells), "cell"), l.width, last.line)
 	case l.width == 2 && l.from == typedByHand && o.Header == DetectHeader:
-		return fmt.Errorf("line %d could be a title above two columns %s, or the name of one column; give --skip %d for the first, or a --separator that the file lacks for the second",
+		return fmt.Errorf("line %d could be a title above two columns %s, or the name of one column; give [Skip] %d for the first, or a [Separator] that the file lacks for the second",
 			last.line, separatorName(separator), last.line)
 	}
 	return nil

@@ -15,7 +15,7 @@ import (
 
 var (
 	totalLabel = regexp.MustCompile(`(?i)^(grand )?(totals?|sum|summe|gesamt|totaal|totale):?$`)
-	indexName  = regexp.MustCompile(`^(Unnamed: 0(\.\d+)?|\.\.\.1|__index_level_\d+__)$`)
+	indexName  = regexp.MustCompile(`^(rownames|Unnamed: 0(\.\d+)?|\.\.\.1|__index_level_\d+__)$`)
 )
 
 var errNoRows = errors.New("there is a header but no rows; if that line is a row, give [Header] no")
@@ -31,19 +31,17 @@ func (t *textFile) index(ctx context.Context, l *layout, o Options) error {
 	seen := make([]evidence, l.width)
 	others := 0
 	err := new(cursor).scan(t.text, l.body, t.separator, func(start position, end int64, cells [][]byte) error {
-		if l.from != fromParquet {
-			switch fits := l.fits(cells); {
-			case reach(cells) == 0:
-				return nil
-			case (!fits || l.width > 2 && reach(cells) == 1) && isComment(cells), l.width > 1 && slices.EqualFunc(cells, l.header, bytes.Equal):
-				others++
-				return nil
-			case !fits:
-				return t.ragged(start.line, len(cells), l)
-			case start == l.body && l.isUnits(cells, t.missing):
-				t.remark("a row of units skipped")
-				return nil
-			}
+		switch fits := l.fits(cells); {
+		case reach(cells) == 0:
+			return nil
+		case (!fits || l.width > 2 && reach(cells) == 1) && isComment(cells), l.width > 1 && slices.EqualFunc(cells, l.header, bytes.Equal):
+			others++
+			return nil
+		case !fits:
+			return t.ragged(start.line, len(cells), l)
+		case start == l.body && o.HeaderRows <= 1 && l.isUnits(cells, t.missing):
+			t.remark("a row of units skipped")
+			return nil
 		}
 		if n := len(t.starts); n == cap(t.starts) {
 			// The old index and the new one, twice as long, both exist for a moment.
@@ -79,7 +77,7 @@ func (t *textFile) index(ctx context.Context, l *layout, o Options) error {
 	if others > 0 {
 		t.remark("%s of comments or repeated headers skipped", plural.Count(others, "line"))
 	}
-	if l.from != fromParquet && t.endsInTotals() {
+	if t.endsInTotals() {
 		t.starts = t.starts[:t.Len()-1]
 		t.remark("a last row of totals skipped")
 	}
@@ -90,14 +88,15 @@ func (t *textFile) ragged(line, cells int, l *layout) error {
 	if l.from == fromSheet {
 		return fmt.Errorf("line %d of the sheet has a value in column %d, to the right of the table", line, cells)
 	}
-	return fmt.Errorf("line %d has %s, but the table has %s %s; mend or remove the line, or give --separator or --skip",
+	return fmt.Errorf("line %d has %s, but the table has %s %s; mend or remove the line, or give [Separator] or [Skip]",
 		line, plural.Count(cells, "cell"), plural.Count(l.width, "column"), separatorName(t.separator))
 }
 
 // isUnits reports whether the line below the header has a word or a dash above
 // every column of numbers, of which there are several, and labels nothing.
+// A line of nothing but dots or dashes is a row of missing values.
 func (l *layout) isUnits(cells [][]byte, missing marks) bool {
-	units := 0
+	units, words, usual := 0, false, newMarks(nil)
 	for col, numeric := range l.numeric {
 		switch cell := at(cells, col); {
 		case len(cell) == 0:
@@ -105,9 +104,10 @@ func (l *layout) isUnits(cells [][]byte, missing marks) bool {
 			return false
 		case numeric:
 			units++
+			words = words || !usual.number(cell)
 		}
 	}
-	return l.header != nil && units > 1
+	return l.header != nil && units > 1 && words
 }
 
 // name makes the fields, leaving out columns that have neither a name nor a value.
@@ -121,7 +121,7 @@ func (t *textFile) name(l *layout, seen []evidence, names []string) error {
 		}
 	}
 	if names != nil && len(names) != len(t.fields) {
-		return fmt.Errorf("--names has %s, but the table has %s", plural.Count(len(names), "name"), plural.Count(len(t.fields), "column"))
+		return fmt.Errorf("[Names] has %s, but the table has %s", plural.Count(len(names), "name"), plural.Count(len(t.fields), "column"))
 	}
 	owner := map[string]int{} // the first column that was given each name
 	for col := len(t.fields) - 1; col >= 0; col-- {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 )
 
@@ -38,23 +37,16 @@ func (t *textFile) survey(o Options, from origin) (*layout, error) {
 	case err != nil:
 		return nil, err
 	case len(records) == 0 && o.Skip > 0:
-		return nil, fmt.Errorf("there are no rows after --skip %d", o.Skip)
+		return nil, fmt.Errorf("there are no rows after [Skip] %d", o.Skip)
 	case len(records) == 0:
 		return nil, errEmpty
 	}
 	l := &layout{from: from}
-	first, headed := 0, true
-	if from == fromParquet {
-		l.width = len(records[0].cells)
-	} else {
-		l.measure(records, t.missing)
-		first = l.titles(records, o)
-		if headed, err = l.isHeader(records[first:], o, t.missing); err != nil {
-			return nil, err
-		}
-		if err := l.checkTitle(records[:first], headed, t.separator, o); err != nil {
-			return nil, err
-		}
+	l.measure(records, t.missing)
+	first := l.titles(records, o)
+	headed, err := l.isHeader(records[first:], o, t.missing)
+	if err != nil {
+		return nil, err
 	}
 	if from == typedByHand {
 		t.remark("%s", separatorName(t.separator))
@@ -62,18 +54,20 @@ func (t *textFile) survey(o Options, from origin) (*layout, error) {
 	l.body, l.skipped = records[first].position, first+o.Skip
 	if !headed {
 		t.remark("no header")
-		return l, nil
+		return l, l.checkTitle(records[:first], t.separator, o)
+	}
+	if l.lacksIndex(records[first].cells) {
+		t.remark("the first cell of each row taken as a row name, since the header is one cell short")
 	}
 	l.adopt(records[first].cells)
-	err = new(cursor).scan(t.text, l.body, t.separator, func(at position, end int64, _ [][]byte) error {
-		if at.offset == records[first].offset {
-			l.body.offset = end
-			return nil
-		}
-		l.body = at
-		return io.EOF
-	})
-	return l, err
+	if next := first + max(o.HeaderRows, 1); next < len(records) {
+		l.body = records[next].position
+	} else if last := records[len(records)-1]; last.end < t.text.size && o.HeaderRows > 1 {
+		return nil, fmt.Errorf("[HeaderRows] is %d, which leaves no rows among the first %d", o.HeaderRows, len(records))
+	} else {
+		l.body = position{last.end, last.line + 1}
+	}
+	return l, nil
 }
 
 // fits reports whether the cells make a record, give or take empty ones at the end.
@@ -150,6 +144,8 @@ func (l *layout) titles(records []record, o Options) int {
 		sparse := values < used && values <= max(2, (used+1)/2) && (values < used-1 || len(r.cells[0]) > 0)
 		switch {
 		case l.lacksIndex(r.cells) && l.width > 2 && i+1 < len(records) && l.fits(records[i+1].cells) && !l.wordy(records[i+1].cells):
+			return i
+		case o.HeaderRows > 0 && fits && !comment:
 			return i
 		case !fits || comment || values == 1 && numbers == 0 && used > 2:
 			if i == first {

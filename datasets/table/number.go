@@ -199,13 +199,3 @@ func newMarks(own []string) marks {
 
 func (m marks) label(cell []byte) bool  { return len(cell) == 0 || m.always[string(cell)] }
 func (m marks) number(cell []byte) bool { return m.label(cell) || m.numeric[string(cell)] }
-
-// numeral reports whether some mark, such as -999, would pass for a number.
-func (m marks) numeral() bool {
-	for mark := range m.always {
-		if isNumber([]byte(mark)) {
-			return true
-		}
-	}
-	return false
-}

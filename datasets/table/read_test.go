@@ -68,6 +68,7 @@ const (
 	cleanHeader = "g,x,n\n"
 	cleanRows   = "é,1234.5,1\nb,-0.25,2\né,3,30\n"
 	clean       = cleanHeader + cleanRows
+	twoHeaders  = "id,Pets,,\n,Cat,Dog,Fish\n1,Cat,,Fish\n2,,Dog,Fish\n3,Cat,Dog,\n"
 )
 
 var resaved = map[string]string{
@@ -140,6 +141,13 @@ func TestLayouts(t *testing.T) {
 		{"p,q\nx,y\n1,2\n", Options{Skip: 1}, "x[1] y[2]"},
 		{"1,2\n3,4\n", Options{Header: WithHeader}, "1[3] 2[4]"},
 		{"a,b\nc,d\n", Options{Header: NoHeader}, "1[a c] [0 1] 2[b d] [0 1]"},
+		{"x,y\n.,.\n1,2\n3,4\n", Options{}, "x[NaN 1 3] y[NaN 2 4]"},
+		{"x,y\n-,None\n1,2\n3,4\n", Options{}, "x[NaN 1 3] y[NaN 2 4]"},
+		{"rownames,x\n1,5\n2,6\n", Options{}, "index x[5 6]"},
+		{twoHeaders, Options{HeaderRows: 2}, "id[1 2 3] Pets[Cat] [0 -1 0] 3[Dog] [-1 0 0] 4[Fish] [0 0 -1]"},
+		{"# a, b\nQ1,Q2\nTall?,Team?\n\n\"{1,\n2}\",{3}\n5,a\n6,b\n", Options{HeaderRows: 3}, "Q1[5 6] Q2[a b] [0 1]"},
+		{"id,Smoke\n,Response\n1,Yes\n2,No\n", Options{HeaderRows: 2}, "id[1 2] Smoke[No Yes] [1 0]"},
+		{"1,2\n3,4\n", Options{HeaderRows: 1}, "1[3] 2[4]"},
 		{"\xff\n1\n", Options{Encoding: "windows-1251"}, "я[1]"},
 	} {
 		if got := parsed(c.text, c.o); got != c.want {
@@ -160,17 +168,21 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{"x,y\n\"1,234\",1\n", Options{}, "[Decimal] point or [Decimal] comma"},
 		{"x;y\n1.234;1\n", Options{}, "[Decimal] point or [Decimal] comma"},
 		{"x;y\n1.5;1\n2,5;1\n", Options{}, `"2,5" does not fit the column's decimal mark`},
-		{"x\n1,5\n2,5\n", Options{}, "--separator"},
-		{"0,1,2\n5,6,7\n", Options{}, "--header yes or --header no"},
+		{"x\n1,5\n2,5\n", Options{}, "[Separator]"},
+		{"0,1,2\n5,6,7\n", Options{}, "[Header] yes or [Header] no"},
 		{"a,b,c\r\n1,2,3\r\n4,5\r\n6,7,8\r\n", Options{}, "line 3 has 2 cells"},
 		{"a,b\n1,2\n3,4,5\n6,7\n", Options{}, "line 3 has 3 cells"},
 		{"a,b\n1,2,3,4\n5,6,7,8\n", Options{}, "line 1 has 2 cells"},
 		{"a,b\n1,2\n3,\"4\n5,6\n", Options{}, "line 3: a quote is opened"},
+		{twoHeaders, Options{}, "[HeaderRows]"},
+		{"Q1,Q2\nTall?,Team?\n{1},{3}\n5,a\n6,b\n7,a\n", Options{}, "[HeaderRows]"},
+		{clean, Options{HeaderRows: 4}, "no rows"},
+		{"x\n" + strings.Repeat("1\n", 700), Options{HeaderRows: 600}, "[HeaderRows] is 600"},
 		{" \n", Options{}, "empty"},
 		{"a,b\n", Options{}, "no rows"},
-		{clean, Options{Skip: 9}, "--skip 9"},
-		{clean, Options{Names: []string{"a"}}, "--names has 1 name"},
-		{clean, Options{Sheet: "1"}, "--sheet"},
+		{clean, Options{Skip: 9}, "[Skip] 9"},
+		{clean, Options{Names: []string{"a"}}, "[Names] has 1 name"},
+		{clean, Options{Sheet: "1"}, "[Sheet]"},
 		{clean, Options{Encoding: "klingon"}, "unknown encoding"},
 		{"a\n\xe9\n", Options{Encoding: "utf8"}, "not valid UTF-8"},
 		{gzipped(clean)[:30], Options{}, "gzip"},
@@ -182,6 +194,12 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		if got := parsed(c.text, c.o); !strings.HasPrefix(got, "error: ") || !strings.Contains(got, c.want) {
 			t.Errorf("%q:\n got %s\nwant %s", c.text, got, c.want)
 		}
+	}
+}
+
+func TestRowNamesAreNoted(t *testing.T) {
+	if got := must(readText("x,y,z\n1.5,1,1,0\n2.5,0,3,0\n", Options{})).Describe(); !strings.Contains(got, "row name") {
+		t.Error(got)
 	}
 }
 

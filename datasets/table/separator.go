@@ -18,6 +18,7 @@ const (
 // record is a record of the sample.
 type record struct {
 	position
+	end   int64
 	cells [][]byte
 }
 
@@ -65,7 +66,7 @@ func (t *textFile) sample(start position, separator byte) (records []record, err
 		for i, cell := range cells {
 			kept[i] = bytes.Clone(cell)
 		}
-		records, total, size = append(records, record{at, kept}), total+len(cells), size+end-at.offset
+		records, total, size = append(records, record{at, end, kept}), total+len(cells), size+end-at.offset
 		if len(records) >= sampleRecords || len(records) > 2 && (total > sampleCells || size > sampleBytes) {
 			return io.EOF
 		}

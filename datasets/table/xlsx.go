@@ -39,7 +39,7 @@ func (t *textFile) copySheet(ctx context.Context, w io.Writer, wanted string) (e
 		return err
 	}
 	if sheets := len(book.GetSheetList()); sheets > 1 {
-		t.remark("xlsx sheet %q of %d, which --sheet can change", sheet, sheets)
+		t.remark("xlsx sheet %q of %d, which [Sheet] can change", sheet, sheets)
 	} else {
 		t.remark("xlsx")
 	}
@@ -136,7 +136,7 @@ func chooseSheet(book *excelize.File, wanted string) (string, error) {
 		if number, err := strconv.Atoi(wanted); err == nil && number >= 1 && number <= len(sheets) {
 			return sheets[number-1], nil
 		}
-		return "", fmt.Errorf("--sheet: there is no sheet %q, only %s", wanted, list(sheets))
+		return "", fmt.Errorf("[Sheet]: there is no sheet %q, only %s", wanted, list(sheets))
 	}
 	best, highest := "", 0
 	for _, sheet := range sheets {
