@@ -3,15 +3,19 @@ package atomicfile
 
 import (
 	"bufio"
+	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 )
 
-const mode = 0o644
+// newFileMode is that of os.Create and of a shell's >, before the umask.
+const newFileMode = 0o666
 
 // Write replaces the file at path with what write produces. On an error, any
 // earlier file stays as it was. The folder must exist.
@@ -45,40 +49,89 @@ type Batch struct {
 
 type staged struct{ temp, path string }
 
-// Stage writes the next content of path to a temporary file beside it.
+// Stage writes the next content of path to a temporary file beside it, or beside
+// the target of a symbolic link. The file keeps its mode; a new one heeds the
+// umask. A device, a pipe or an open descriptor is written to at once.
 func (b *Batch) Stage(path string, write func(io.Writer) error) error {
-	// Renaming would fail on a folder, and would replace a device or a pipe.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("write %s: not a regular file", path)
+	err := b.stage(path, write)
+	if cause, ok := err.(*fs.PathError); ok { //nolint:errorlint // A wrapped one has more to say.
+		err = cause.Err // the temporary name would only confuse
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*.tmp")
 	if err != nil {
-		var cause *fs.PathError
-		if errors.As(err, &cause) {
-			err = cause.Err // the temporary name would only confuse
-		}
 		return fmt.Errorf("write %s: %w", path, err)
 	}
-	if err := errors.Join(fill(file, write), file.Close()); err != nil {
-		_ = os.Remove(file.Name())
-		return fmt.Errorf("write %s: %w", path, err)
-	}
-	b.staged = append(b.staged, staged{file.Name(), path})
 	return nil
 }
+
+func (b *Batch) stage(path string, write func(io.Writer) error) error {
+	old, err := os.Stat(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	target, err := resolve(path)
+	switch {
+	case err != nil:
+		return err
+	case old == nil:
+		return b.stageFile(target, newFileMode, false, write)
+	case old.IsDir():
+		return errors.New("not a regular file")
+	case old.Mode().IsRegular() && !isDescriptor(target):
+		return b.stageFile(target, old.Mode().Perm(), true, write)
+	}
+	// Appending keeps what a shell's >> has put there.
+	stream, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(fill(stream, write), stream.Close())
+}
+
+// stageFile gives the file the mode less the umask, or the exact mode.
+func (b *Batch) stageFile(path string, mode fs.FileMode, exact bool, write func(io.Writer) error) error {
+	temp := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text()[:10]+".tmp")
+	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	if exact {
+		err = file.Chmod(mode)
+	}
+	if err := cmp.Or(err, fill(file, write), file.Sync(), file.Close()); err != nil {
+		_ = os.Remove(temp)
+		return err
+	}
+	b.staged = append(b.staged, staged{temp, path})
+	return nil
+}
+
+// resolve follows symbolic links to a file, which need not exist yet, or to a descriptor.
+func resolve(path string) (string, error) {
+	dir, name := filepath.Split(path)
+	dir, err := filepath.EvalSymlinks(cmp.Or(dir, "."))
+	if err != nil {
+		return "", err
+	}
+	path = filepath.Join(dir, name)
+	target, err := os.Readlink(path)
+	if err != nil || isDescriptor(path) {
+		return path, nil //nolint:nilerr // It is no link.
+	}
+	if !filepath.IsAbs(target) {
+		target = dir + string(filepath.Separator) + target // Join would cancel a .. that follows a link.
+	}
+	return resolve(target)
+}
+
+// isDescriptor matches where /dev/stdout and its like lead, on Linux and on macOS.
+var isDescriptor = regexp.MustCompile(`^/(proc/\d+|dev)/fd/\d+$`).MatchString
 
 func fill(file *os.File, write func(io.Writer) error) error {
 	buffer := bufio.NewWriter(file)
 	if err := write(buffer); err != nil {
 		return err
 	}
-	if err := buffer.Flush(); err != nil {
-		return err
-	}
-	if err := file.Chmod(mode); err != nil {
-		return err
-	}
-	return file.Sync()
+	return buffer.Flush()
 }
 
 // Commit renames the staged files into place, in the order of staging.

@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 )
 
@@ -25,9 +24,6 @@ func TestFileIsReplacedWholeOrNotAtAll(t *testing.T) {
 			t.Fatal(err)
 		}
 		expect(content)
-	}
-	if info, _ := os.Stat(path); runtime.GOOS != "windows" && info.Mode() != 0o644 {
-		t.Errorf("mode %v", info.Mode())
 	}
 
 	broken := errors.New("broken")
