@@ -116,7 +116,7 @@ func readNumbers(ctx context.Context, path string, o MatrixOptions) (*mat.Dense,
 	}
 	columns, err := completeColumns(ctx, t, requests)
 	if err != nil {
-		return nil, "", fmt.Errorf("%w; --columns chooses the columns to use", err)
+		return nil, "", fmt.Errorf("%w; [Columns] chooses the columns to use", err)
 	}
 	x := mat.NewDense(t.Len(), len(columns), large.Make[float64](t.Len()*len(columns)))
 	for j, column := range columns {

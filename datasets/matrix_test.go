@@ -72,7 +72,7 @@ func TestReadMatrixRefusals(t *testing.T) {
 			t.Errorf("got %v, want %q", err, words)
 		}
 	}
-	for content, words := range map[string]string{terabyte: "--max-memory", plain + "x": "must hold just one"} {
+	for content, words := range map[string]string{terabyte: "[MaxMemory]", plain + "x": "must hold just one"} {
 		if _, _, err := ReadMatrix(t.Context(), "-", MatrixOptions{Options: table.Options{Stdin: strings.NewReader(content)}}); err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("from a pipe: got %v, want %q", err, words)
 		}

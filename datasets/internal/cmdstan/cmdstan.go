@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"strconv"
 )
 
@@ -17,9 +18,40 @@ const maxLine = 1 << 30
 
 var errCutShort = errors.New("the file stops in the middle of a line; has the sampler finished?")
 
-// Read returns the draws of a vector, at least one and all finite, without warm-up.
-// The input may be compressed with gzip.
-func Read(r io.Reader, variable string) ([][]float64, error) {
+// Chain is the rows of one file.
+type Chain struct {
+	variable string
+	settings settings
+	// places holds, for each of the file's columns, its index in the vector or -1.
+	places []int
+	length int
+	// warmUp counts the leading rows that are no draws of the posterior.
+	warmUp int
+	rows   []row
+}
+
+// A row's fault is kept until the row is known not to be warm-up.
+type row struct {
+	values []float64
+	fault  error
+}
+
+// Read parses the columns of a vector, or only counts the rows if variable is empty.
+// The file may be compressed with gzip.
+func Read(path, variable string) (*Chain, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close() //nolint:errcheck // Only read.
+	c, err := parse(file, variable)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return c, nil
+}
+
+func parse(r io.Reader, variable string) (*Chain, error) {
 	text, err := uncompressed(r)
 	if err != nil {
 		return nil, err
@@ -27,10 +59,10 @@ func Read(r io.Reader, variable string) ([][]float64, error) {
 	lines := bufio.NewScanner(text)
 	lines.Buffer(nil, maxLine)
 	lines.Split(wholeLines)
-	c := chain{variable: variable, settings: make(settings)}
+	c := &Chain{variable: variable, settings: make(settings)}
 	number := 1
 	for ; lines.Scan(); number++ {
-		if err := c.add(lines.Bytes()); err != nil {
+		if err := c.add(lines.Bytes(), number); err != nil {
 			return nil, fmt.Errorf("line %d: %w", number, err)
 		}
 	}
@@ -39,12 +71,28 @@ func Read(r io.Reader, variable string) ([][]float64, error) {
 		return nil, fmt.Errorf("line %d: %w", number, err)
 	case c.places == nil:
 		return nil, errors.New("no header line: the file is empty or holds only comments")
-	case len(c.draws) == 0 && c.skipped > 0:
-		return nil, errors.New("no draws follow the warm-up")
-	case len(c.draws) == 0:
+	case len(c.rows) == 0:
 		return nil, errors.New("no draws follow the header")
 	}
-	return c.draws, nil
+	return c, nil
+}
+
+// Draws returns the rows, at least one and all finite, but for warm-up and the first skip.
+func (c *Chain) Draws(skip int) ([][]float64, error) {
+	switch {
+	case c.warmUp >= len(c.rows):
+		return nil, errors.New("no draws follow the warm-up")
+	case skip >= len(c.rows):
+		return nil, fmt.Errorf("[LogLikSkip] is %d, but the chain has only %d draws", skip, len(c.rows))
+	}
+	var draws [][]float64
+	for _, row := range c.rows[max(skip, c.warmUp):] {
+		if row.fault != nil {
+			return nil, row.fault
+		}
+		draws = append(draws, row.values)
+	}
+	return draws, nil
 }
 
 func uncompressed(r io.Reader) (io.Reader, error) {
@@ -74,17 +122,7 @@ func wholeLines(data []byte, atEOF bool) (int, []byte, error) {
 	return bufio.ScanLines(data, atEOF)
 }
 
-type chain struct {
-	variable string
-	settings settings
-	// places holds, for each of the file's columns, its index in the vector or -1.
-	places          []int
-	length          int
-	warmUp, skipped int
-	draws           [][]float64
-}
-
-func (c *chain) add(line []byte) (err error) {
+func (c *Chain) add(line []byte, number int) (err error) {
 	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
 	switch {
 	case len(line) == 0:
@@ -93,7 +131,7 @@ func (c *chain) add(line []byte) (err error) {
 	case line[0] == '#':
 		// The sampler's own mark outranks the count, should warm-up have been cut out already.
 		if bytes.Contains(line, []byte("Adaptation terminated")) {
-			c.warmUp = 0
+			c.warmUp = min(c.warmUp, len(c.rows))
 		}
 	case c.places == nil:
 		if c.places, c.length, err = locate(string(line), c.variable); err == nil {
@@ -101,18 +139,22 @@ func (c *chain) add(line []byte) (err error) {
 		}
 	case bytes.HasPrefix(line, []byte("lp__,")):
 		err = errors.New("a second header; give each chain as a file of its own")
-	case c.skipped < c.warmUp:
-		c.skipped++
+	case len(c.rows) < c.warmUp || c.variable == "":
+		c.rows = append(c.rows, row{})
 	default:
-		err = c.addDraw(line)
+		values, fault := c.parseRow(line)
+		if fault != nil {
+			fault = fmt.Errorf("line %d: %w", number, fault)
+		}
+		c.rows = append(c.rows, row{values, fault})
 	}
 	return err
 }
 
-func (c *chain) addDraw(line []byte) error {
+func (c *Chain) parseRow(line []byte) ([]float64, error) {
 	comma := []byte(",")
 	if fields := bytes.Count(line, comma) + 1; fields != len(c.places) {
-		return fmt.Errorf("%d values, but the header has %d columns", fields, len(c.places))
+		return nil, fmt.Errorf("%d values, but the header has %d columns", fields, len(c.places))
 	}
 	draw := make([]float64, c.length)
 	for _, place := range c.places {
@@ -123,10 +165,9 @@ func (c *chain) addDraw(line []byte) error {
 		}
 		v, err := strconv.ParseFloat(string(bytes.TrimSpace(field)), 64)
 		if err != nil || math.IsNaN(v) || math.IsInf(v, 0) {
-			return fmt.Errorf("%s.%d is %.30q; it must be a finite number", c.variable, place+1, field)
+			return nil, fmt.Errorf("%s.%d is %.30q; it must be a finite number", c.variable, place+1, field)
 		}
 		draw[place] = v
 	}
-	c.draws = append(c.draws, draw)
-	return nil
+	return draw, nil
 }

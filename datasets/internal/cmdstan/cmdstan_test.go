@@ -36,35 +36,47 @@ var readable = map[string]string{
 	"fixed parameters": saved + "# algorithm = fixed_param\n" + header + body,
 	"RStan":            "# warmup=1\n# save_warmup=1\n" + header + junk + body,
 	"variational":      "# method = variational\n" + header + junk + body,
+	"quoted matrix":    `"S[1,1]","log_lik[2]","S[1,2]","log_lik[1]"` + "\n" + body,
+	"bare array":       "S[1,1,1],log_lik[2],S[1, 1, 2],log_lik[1]\n" + body,
+	"unnamed columns":  ",log_lik.2,,log_lik.1\n" + body,
 	"brackets":         `"lp__","log_lik[2]","a","log_lik[1]"` + "\n" + body,
 }
 
 var refused = map[string]string{
-	"no header line":                 "# only\n",
-	"no draws follow the header":     header,
-	"no draws follow the warm-up":    saved + header + junk,
-	`line 2: log_lik.2 is "-inf"`:    header + junk,
-	`log_lik.1 is "NaN"`:             header + "0,0,0,NaN\n",
-	`log_lik.1 is ""`:                header + "0,0,0,\n",
-	"line 4: 3 values, but":          header + body + "1,2,3\n",
-	"line 4: the file stops":         header + body + "1,2,3,-4.1",
-	"unexpected EOF":                 strings.TrimSuffix(zipped(header+body), "\x00"),
-	"a second header":                header + body + header + body,
-	`log_lik.1 (the file has ["ll"]`: "lp__,ll.1,ll.2\n",
-	"log_lik.2 is missing":           "log_lik.1,log_lik.999999999\n",
-	"log_lik.1 appears twice":        "log_lik.1,log_lik.1\n",
-	`"log_lik.1.1", but`:             "log_lik.1.1\n",
-	"must be a vector":               "lp__,log_lik\n",
-	"makes no draws":                 "# method = optimize\n" + header + body,
-	`thin is "0"`:                    saved + "# thin = 0\n" + header + body,
-	`num_warmup is ""`:               "# save_warmup = 1\n" + header + body,
-	"netCDF":                         "\x89HDF\r\n",
-	"must end in .npy":               "\x93NUMPY",
+	"no header line":                                   "# only\n",
+	"no draws follow the header":                       header,
+	"no draws follow the warm-up":                      saved + header + junk,
+	`line 2: log_lik.2 is "-inf"`:                      header + junk,
+	`log_lik.1 is "NaN"`:                               header + "0,0,0,NaN\n",
+	`log_lik.1 is ""`:                                  header + "0,0,0,\n",
+	"line 4: 3 values, but":                            header + body + "1,2,3\n",
+	"line 4: the file stops":                           header + body + "1,2,3,-4.1",
+	"unexpected EOF":                                   strings.TrimSuffix(zipped(header+body), "\x00"),
+	"a second header":                                  header + body + header + body,
+	`log_lik.1 (the file has ["ll"], and [LogLikName]`: "lp__,ll.1,ll.2\n",
+	"log_lik.2 is missing":                             "log_lik.1,log_lik.999999999\n",
+	"log_lik.1 appears twice":                          "log_lik.1,log_lik.1\n",
+	`"log_lik.1.1", but`:                               "log_lik.1.1\n",
+	`"log_lik[1,1]", but`:                              `"log_lik[1,1]"` + "\n",
+	"must be a vector":                                 "lp__,log_lik\n",
+	"makes no draws":                                   "# method = optimize\n" + header + body,
+	`thin is "0"`:                                      saved + "# thin = 0\n" + header + body,
+	`num_warmup is ""`:                                 "# save_warmup = 1\n" + header + body,
+	"netCDF":                                           "\x89HDF\r\n",
+	"must end in .npy":                                 "\x93NUMPY",
+}
+
+func read(text string) ([][]float64, error) {
+	chain, err := parse(strings.NewReader(text), "log_lik")
+	if err != nil {
+		return nil, err
+	}
+	return chain.Draws(0)
 }
 
 func TestReads(t *testing.T) {
 	for name, text := range readable {
-		if got, err := Read(strings.NewReader(text), "log_lik"); err != nil || !reflect.DeepEqual(got, [][]float64{{-1, -2}, {-3, -4}}) {
+		if got, err := read(text); err != nil || !reflect.DeepEqual(got, [][]float64{{-1, -2}, {-3, -4}}) {
 			t.Errorf("%s: got %v and error %v", name, got, err)
 		}
 	}
@@ -72,7 +84,7 @@ func TestReads(t *testing.T) {
 
 func TestRefuses(t *testing.T) {
 	for want, text := range refused {
-		if _, err := Read(strings.NewReader(text), "log_lik"); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := read(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -85,7 +97,7 @@ func FuzzRead(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		draws, err := Read(strings.NewReader(text), "log_lik")
+		draws, err := read(text)
 		if (err == nil) != (len(draws) > 0) {
 			t.Fatalf("%d draws and error %v", len(draws), err)
 		}

@@ -2,6 +2,7 @@ package cmdstan
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,8 +13,8 @@ type settings map[string]string
 
 func (s settings) add(comment string) {
 	key, value, _ := strings.Cut(comment, "=")
-	if words := strings.Fields(value); len(words) > 0 {
-		s[strings.TrimSpace(key)] = words[0]
+	if value = strings.TrimSpace(strings.TrimSuffix(value, "(Default)")); value != "" {
+		s[strings.TrimSpace(key)] = value
 	}
 }
 
@@ -44,14 +45,17 @@ func (s settings) leadingRows() (int, error) {
 	return warmUp/thin + min(warmUp%thin, 1), nil
 }
 
+// columnName matches up to a comma outside brackets: Sigma[1,2] is one name, quoted or not.
+var columnName = regexp.MustCompile(`(?:\[[^][]*\]|[^,])*`)
+
 // locate finds the index in the vector, or -1, of each column of a header, and the vector's length.
 func locate(header, variable string) (places []int, length int, err error) {
 	var vectors []string
-	for name := range strings.SplitSeq(header, ",") {
+	for _, name := range columnName.FindAllString(header, -1) {
 		// R and CmdStanPy write log_lik[1] for log_lik.1.
 		name = strings.Trim(name, `" `)
 		base, index, indexed := strings.Cut(strings.Replace(strings.TrimSuffix(name, "]"), "[", ".", 1), ".")
-		if base != variable {
+		if base != variable || variable == "" {
 			if indexed && len(vectors) < 10 && !slices.Contains(vectors, base) {
 				vectors = append(vectors, base)
 			}
@@ -65,10 +69,10 @@ func locate(header, variable string) (places []int, length int, err error) {
 		places = append(places, n-1)
 		length++
 	}
-	if length == 0 {
+	if length == 0 && variable != "" {
 		found := ""
 		if len(vectors) > 0 {
-			found = fmt.Sprintf(" (the file has %.40q)", vectors)
+			found = fmt.Sprintf(" (the file has %.40q, and [LogLikName] chooses one)", vectors)
 		}
 		return nil, 0, fmt.Errorf("no column %s.1%s; compute each row's log-likelihood in generated quantities", variable, found)
 	}

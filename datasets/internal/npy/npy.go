@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
+	"slices"
 	"unsafe"
 
+	"github.com/x448/float16"
+	"golang.org/x/exp/constraints"
 	"golang.org/x/sys/cpu"
 	"gonum.org/v1/gonum/mat"
 
@@ -21,71 +23,72 @@ const UnknownSize = -1
 // Read parses a .npy file of the given size in bytes. An array of one dimension
 // becomes one row. Nothing large is allocated until the header is found to agree
 // with the size, and to ask for at most limit bytes.
-func Read(r io.Reader, size, limit int64) (*mat.Dense, error) { return readArray(r, size, limit, 1) }
+func Read(r io.Reader, size, limit int64) (*mat.Dense, error) {
+	x, _, err := readArray(r, size, limit, 1)
+	return x, err
+}
 
 // ReadStack is Read for a matrix, or for an array of three dimensions, whose
-// matrices it puts one below another.
-func ReadStack(r io.Reader, size, limit int64) (*mat.Dense, error) {
+// layers it puts one below another.
+func ReadStack(r io.Reader, size, limit int64) (x *mat.Dense, layers int, err error) {
 	return readArray(r, size, limit, 2)
 }
 
-func readArray(r io.Reader, size, limit int64, fewestDimensions int) (*mat.Dense, error) {
-	h, err := readHeader(r, fewestDimensions)
+// readArray accepts fewest dimensions, or one more.
+func readArray(r io.Reader, size, limit int64, fewest int) (*mat.Dense, int, error) {
+	h, start, err := readHeader(r)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	// Dividing cannot overflow, as multiplying out the header's claim could.
-	held, width := size-h.length, int64(h.width())
-	if size != UnknownSize && int64(h.rows) > held/width/int64(h.columns) {
-		return nil, fmt.Errorf("truncated: the header promises %d × %d values of %d bytes, but only %d bytes follow",
-			h.rows, h.columns, width, held)
+	if n := len(h.shape); n != fewest && n != fewest+1 {
+		return nil, 0, fmt.Errorf("the array has %d dimensions, not %d or %d", n, fewest, fewest+1)
 	}
-	if extra := held - int64(h.rows)*int64(h.columns)*width; size != UnknownSize && extra > 0 {
-		return nil, fmt.Errorf("%d bytes follow the %d × %d array; the file must hold just one", extra, h.rows, h.columns)
+	shape := append([]int{1, 1}, h.shape...)[len(h.shape)-1:]
+	layers, rows, columns := shape[0], shape[1], shape[2]
+	count := float64(layers) * float64(rows) * float64(columns) // As an int, a false claim could overflow.
+	if promised := count * float64(h.kind[1]-'0'); size != UnknownSize && promised > float64(size-start) {
+		return nil, 0, fmt.Errorf("truncated: the header promises %.0f bytes, but only %d bytes follow", promised, size-start)
 	}
-	if int64(h.rows) > limit/8/int64(h.columns) {
-		return nil, fmt.Errorf("%d × %d values would pass the memory limit of %d MiB; raise it with --max-memory", h.rows, h.columns, max(limit, 0)>>20)
+	if 8*count > float64(limit) {
+		return nil, 0, fmt.Errorf("%.0f values would pass the memory limit of %d MiB; raise it with [MaxMemory]", count, max(limit, 0)>>20)
 	}
-	values := large.Make[float64](h.rows * h.columns)
-	if h.kind == "f8" && h.order == binary.LittleEndian && !cpu.IsBigEndian && !h.fortran {
-		// The file is already the matrix's memory.
-		_, err = io.ReadFull(r, unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), 8*len(values)))
-	} else {
-		err = convert(values, r, h)
+	values := large.Make[float64](layers * rows * columns)
+	if err := h.fill(values, r, rows, columns); err != nil {
+		return nil, 0, fmt.Errorf("reading the array: %w", err)
 	}
-	if err == nil {
-		// Reading on to the end also makes a packed stream test its checksum.
-		var rest []byte
-		if rest, err = io.ReadAll(io.LimitReader(r, 1)); len(rest) > 0 {
-			err = errors.New("more follows it, but the file must hold just one")
-		}
+	// Reading on to the end also makes a packed stream test its checksum.
+	switch rest, err := io.ReadAll(io.LimitReader(r, 1)); {
+	case err != nil:
+		return nil, 0, fmt.Errorf("reading the array: %w", err)
+	case len(rest) > 0:
+		return nil, 0, errors.New("more follows the array, but the file must hold just one")
 	}
-	if err != nil {
-		return nil, fmt.Errorf("reading the array: %w", err)
-	}
-	return mat.NewDense(h.rows, h.columns, values), nil
+	return mat.NewDense(layers*rows, columns, values), layers, nil
 }
 
-// convert fills values, by rows, through a small buffer.
-func convert(values []float64, r io.Reader, h header) error {
-	const chunk = 1 << 13
-	decode, width := decoder(h.kind, h.order), h.width()
-	buffer := make([]byte, chunk*width)
-	// In Fortran's order the layer changes fastest, then the row, then the column.
-	step, height := 1, h.rows/h.layers
-	if h.fortran {
-		step = height * h.columns
+// fill reads layers of rows × columns into values, by rows.
+func (h header) fill(values []float64, r io.Reader, rows, columns int) error {
+	if h.kind == "f8" && h.order == binary.LittleEndian && !cpu.IsBigEndian && !h.fortran {
+		// The file is already the matrix's memory.
+		_, err := io.ReadFull(r, unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), 8*len(values)))
+		return err
 	}
-	at := 0
-	for left := len(values); left > 0; left -= chunk {
-		raw := buffer[:min(left, chunk)*width]
-		if _, err := io.ReadFull(r, raw); err != nil {
+	const chunk = 1 << 13 // It stays in the processor's cache.
+	// In Fortran's order the layer changes fastest, then the row, then the column.
+	at, step := 0, 1
+	if h.fortran {
+		step = rows * columns
+	}
+	buffer := make([]float64, chunk)
+	for part := range slices.Chunk(values, chunk) {
+		decoded := buffer[:len(part)]
+		if err := decoders[h.kind](r, h.order, decoded); err != nil {
 			return err
 		}
-		for i := 0; i < len(raw); i += width {
-			values[at] = decode(raw[i:])
+		for _, v := range decoded {
+			values[at] = v
 			if at += step; at >= len(values) {
-				at -= len(values) - h.columns // The next row of the first layer.
+				at -= len(values) - columns // The next row of the first layer.
 				if at >= step {
 					at -= step - 1 // The top of the next column.
 				}
@@ -95,27 +98,25 @@ func convert(values []float64, r io.Reader, h header) error {
 	return nil
 }
 
-func decoder(kind string, order binary.ByteOrder) func([]byte) float64 {
-	switch kind {
-	case "f8":
-		return func(b []byte) float64 { return math.Float64frombits(order.Uint64(b)) }
-	case "f4":
-		return func(b []byte) float64 { return float64(math.Float32frombits(order.Uint32(b))) }
-	case "i8":
-		return func(b []byte) float64 { return float64(int64(order.Uint64(b))) }
-	case "i4":
-		return func(b []byte) float64 { return float64(int32(order.Uint32(b))) }
-	case "i2":
-		return func(b []byte) float64 { return float64(int16(order.Uint16(b))) }
-	case "i1":
-		return func(b []byte) float64 { return float64(int8(b[0])) }
-	case "u8":
-		return func(b []byte) float64 { return float64(order.Uint64(b)) }
-	case "u4":
-		return func(b []byte) float64 { return float64(order.Uint32(b)) }
-	case "u2":
-		return func(b []byte) float64 { return float64(order.Uint16(b)) }
-	default: // u1 and b1
-		return func(b []byte) float64 { return float64(b[0]) }
+var decoders = map[string]func(io.Reader, binary.ByteOrder, []float64) error{
+	"f2": decodeHalves, "f4": decode[float32], "f8": decode[float64], "b1": decode[uint8],
+	"i1": decode[int8], "i2": decode[int16], "i4": decode[int32], "i8": decode[int64],
+	"u1": decode[uint8], "u2": decode[uint16], "u4": decode[uint32], "u8": decode[uint64],
+}
+
+func decode[T constraints.Integer | constraints.Float](r io.Reader, order binary.ByteOrder, values []float64) error {
+	stored := make([]T, len(values))
+	err := binary.Read(r, order, stored)
+	for i, v := range stored {
+		values[i] = float64(v)
 	}
+	return err
+}
+
+func decodeHalves(r io.Reader, order binary.ByteOrder, values []float64) error {
+	err := decode[uint16](r, order, values)
+	for i, bits := range values {
+		values[i] = float64(float16.Frombits(uint16(bits)).Float32())
+	}
+	return err
 }

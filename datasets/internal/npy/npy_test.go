@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -62,6 +63,13 @@ func TestEveryKindAndOrder(t *testing.T) {
 	testKind[uint8](t, "u1")
 }
 
+// The bits are IEEE 754's: 1, −2.5, the largest and the least number, and infinity.
+func TestHalfPrecision(t *testing.T) {
+	want := mat.NewDense(1, 5, []float64{1, -2.5, 65504, 0x1p-24, math.Inf(1)})
+	wantMatrix(t, "little-endian", file(1, "'<f2'", "False", "(5,)", []byte("\x00\x3c\x00\xc1\xff\x7b\x01\x00\x00\x7c")), want)
+	wantMatrix(t, "big-endian", file(1, "'>f2'", "False", "(1L, 5L)", []byte("\x3c\x00\xc1\x00\x7b\xff\x00\x01\x7c\x00")), want)
+}
+
 func TestReadsAnotherWriter(t *testing.T) {
 	want := mat.NewDense(2, 3, []float64{0.1, -2, 3e300, 4, 5, 6})
 	var b bytes.Buffer
@@ -79,9 +87,8 @@ func TestReadsAnotherWriter(t *testing.T) {
 func TestRefuses(t *testing.T) {
 	doubles := func(shape string, n int) []byte { return file(1, "'<f8'", "False", shape, make([]byte, 8*n)) }
 	for want, raw := range map[string][]byte{
-		"file is empty":     nil,
 		"not a .npy file":   []byte("1,2,3\n"),
-		".npz":              []byte("PK\x03\x04 and so on"),
+		"numpy.save":        []byte("PK\x03\x04 and so on"),
 		"version 9":         file(9, "'<f8'", "False", "(1,)", nil),
 		"claims to be":      []byte(magic + "\x02\x00\xff\xff\xff\xff"),
 		"array is empty":    doubles("(0, 3)", 0),
@@ -89,7 +96,7 @@ func TestRefuses(t *testing.T) {
 		"0 dimensions":      doubles("()", 1),
 		"shape is (-1, 2)":  doubles("(-1, 2)", 2),
 		"only 8 bytes":      doubles("(2147483647, 2147483647)", 1),
-		"8 bytes follow":    doubles("(2,)", 3),
+		"just one":          doubles("(2,)", 3),
 		`type "<c16"`:       file(1, "'<c16'", "False", "(1,)", make([]byte, 16)),
 		`type "|O"`:         file(1, "'|O'", "False", "(1,)", nil),
 		"records":           file(1, "[('a', '<f8')]", "False", "(1,)", make([]byte, 8)),

@@ -29,7 +29,7 @@ const SniffLength = 1 << 12
 
 // Sniff tells the format from a file's first bytes.
 func Sniff(head []byte) Format {
-	const magic, zipNameAt = "\x93NUMPY", 30
+	const zipNameAt = 30
 	if bytes.HasPrefix(head, []byte(magic)) {
 		return Plain
 	}
@@ -71,7 +71,7 @@ func ReadArchive(r io.ReaderAt, size int64, name string, limit int64) (*mat.Dens
 		at = 0
 	}
 	if at < 0 {
-		return nil, fmt.Errorf("its arrays are %.60q; choose one with --array, or --target-array for a target", names[:min(len(names), 20)])
+		return nil, fmt.Errorf("its arrays are %.60q; choose one with [Array], or [TargetArray] for a target", names[:min(len(names), 20)])
 	}
 	array, err := archive.File[at].Open()
 	if err != nil {

@@ -2,7 +2,6 @@ package npy
 
 import (
 	"bytes"
-	"io"
 	"runtime"
 	"testing"
 
@@ -10,7 +9,8 @@ import (
 )
 
 func readStack(raw []byte) (*mat.Dense, error) {
-	return ReadStack(bytes.NewReader(raw), int64(len(raw)), 1<<30)
+	x, _, err := ReadStack(bytes.NewReader(raw), int64(len(raw)), 1<<30)
+	return x, err
 }
 
 func TestStackInBothOrders(t *testing.T) {
@@ -51,8 +51,8 @@ func FuzzRead(f *testing.F) {
 	f.Add(file(3, "'|b1'", "True", "(2, 3, 2)", make([]byte, 12)))
 	f.Add(file(1, "'<f4'", "False", "(4294967296, 4294967296, 1)", nil))
 	f.Fuzz(func(t *testing.T, raw []byte) {
-		for _, parse := range []func(io.Reader, int64, int64) (*mat.Dense, error){Read, ReadStack} {
-			if m, err := parse(bytes.NewReader(raw), int64(len(raw)), 1<<30); err == nil {
+		for _, parse := range []func([]byte) (*mat.Dense, error){read, readStack} {
+			if m, err := parse(raw); err == nil {
 				if rows, columns := m.Dims(); rows*columns == 0 || rows*columns > len(raw) {
 					t.Fatalf("%d × %d values from %d bytes", rows, columns, len(raw))
 				}
