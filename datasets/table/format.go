@@ -5,30 +5,28 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
+
+	"github.com/gabriel-vasile/mimetype"
+	"golang.org/x/text/transform"
 
 	"github.com/pith/pith/internal/textenc"
 )
 
-// origin says how much is known about delimited text. Sheets are rewritten as
-// CSV, so that both share one set of rules.
-type origin int
-
-const (
-	typedByHand origin = iota
-	fromSheet          // rows may be short, and numbers have a decimal point
-)
-
-// foreign lists the formats that are mistaken for tables, by their first bytes.
-var foreign = [][2]string{
-	{"\xd0\xcf\x11\xe0", "an old .xls workbook, or one with a password"},
-	{"\x93NUMPY", "a NumPy array"}, {"%PDF-", "a PDF document"}, {"ARROW1", "an Arrow or Feather file"},
-	{"BZh91AY", "compressed with bzip2"}, {"\xfd7zXZ", "compressed with xz"}, {"\x28\xb5\x2f\xfd", "compressed with zstd"},
-	{gzipMagic, "gzipped twice"}, {"SQLite format", "an SQLite database"}, {"RDX", "R data"}, {"X\n\x00\x00", "R data"},
-	{"<stata_dta>", "a Stata file"}, {"$FL2", "an SPSS file"}, {"PARE\x15", "encrypted Parquet"},
-	{"<!DOCTYPE", "a web page"}, {"<!doctype", "a web page"}, {"<html", "a web page"}, {"<?xml", "XML"},
-	{`{"`, "JSON"}, {`[{"`, "JSON"}, {"version https://git-lfs", "a Git LFS pointer"},
+// foreign lists the formats that are mistaken for tables and that mimetype cannot name, by their first bytes.
+var foreign = map[string]string{
+	"\xd0\xcf\x11\xe0":        "an old .xls workbook, or one with a password",
+	"\x93NUMPY":               "a NumPy array",
+	"<stata_dta>":             "a Stata file",
+	"version https://git-lfs": "a Git LFS pointer",
 }
+
+// documents are the formats that may pass for text, but hold no delimited table.
+var documents = []string{".html", ".xml", ".json", ".ndjson", ".geojson", ".pdf"}
+
+// headSize is as much of a file as mimetype looks at.
+const headSize = 4096
 
 // isParquet tells Parquet from a text whose first name starts with PAR1.
 func isParquet(content *store) bool {
@@ -37,39 +35,41 @@ func isParquet(content *store) bool {
 }
 
 // convert leaves delimited UTF-8 in t.text.
-func (t *textFile) convert(ctx context.Context, o Options) (origin, error) {
-	rewrite := func(write func(io.Writer) error) error {
-		return t.replace(gather(t.memory, t.text.held(), func(w io.Writer) (err error) {
-			defer func() { // the libraries trust their input more than they should
-				if cause := recover(); cause != nil {
-					err = fmt.Errorf("the file is damaged: %v", cause)
-				}
-			}()
-			return write(w)
-		}))
+func (t *textFile) convert(ctx context.Context, o Options) error {
+	head := t.text.head(headSize)
+	if t.sheet = strings.HasPrefix(head, "PK\x03\x04"); t.sheet {
+		return t.replace(gather(t.memory, t.text.held(), func(w io.Writer) error { return t.copySheet(ctx, w, o.Sheet) }))
 	}
-	head := t.text.head(32)
-	switch {
-	case strings.HasPrefix(head, "PK\x03\x04"):
-		return fromSheet, rewrite(func(w io.Writer) error { return t.copySheet(ctx, w, o.Sheet) })
-	case o.Sheet != "":
-		return 0, errors.New("[Sheet] is for xlsx workbooks, and this is not one")
+	if o.Sheet != "" {
+		return errors.New("[Sheet] is for xlsx workbooks, and this is not one")
 	}
-	for _, format := range foreign {
-		if strings.HasPrefix(head, format[0]) {
-			return 0, fmt.Errorf("this is %s; save the table as CSV, Parquet or xlsx", format[1])
+	for start, format := range foreign {
+		if strings.HasPrefix(head, start) {
+			return notATable(format)
 		}
 	}
-	return typedByHand, t.decode(ctx, o.Encoding)
+	// Only a file that is refused anyway is named by its signature: a header such as MZ,DZ has that of a program.
+	extension := mimetype.Detect([]byte(head)).Extension()
+	err := t.decode(ctx, o.Encoding)
+	switch binary := errors.Is(err, textenc.ErrBinary); {
+	case binary && (extension == "" || extension == ".txt"):
+		return notATable("binary data, such as a file of Stata, SPSS, SAS or R")
+	case binary || slices.Contains(documents, extension):
+		return notATable("a " + extension + " file")
+	}
+	return err
 }
 
+func notATable(format string) error {
+	return fmt.Errorf("this is %s, which pith does not read; export the table as CSV, Parquet or xlsx from the program that made it", format)
+}
+
+// decode converts the text to UTF-8, unless it is that already.
 func (t *textFile) decode(ctx context.Context, asked string) error {
 	name, err := textenc.Canonical(asked)
 	if asked == "" || name == textenc.UTF8 {
-		if name, err = textenc.Detect(t.text.reader()); err != nil {
-			return fmt.Errorf("%w; save the table as CSV, Parquet or xlsx, or give [Encoding]", err)
-		}
-		if asked != "" && name != textenc.UTF8 {
+		name, err = textenc.Detect(t.text.reader())
+		if err == nil && asked != "" && name != textenc.UTF8 {
 			return fmt.Errorf("[Encoding] is %s, but the text is not valid UTF-8; it looks like %s", asked, name)
 		}
 	}
@@ -77,9 +77,9 @@ func (t *textFile) decode(ctx context.Context, asked string) error {
 		return err
 	}
 	t.remark("%s", name)
-	decoded, err := textenc.NewReader(t.text.reader(), name)
+	decoder, err := textenc.Decoder(name)
 	if err != nil {
 		return err
 	}
-	return t.replace(slurp(ctx, decoded, t.memory, t.text.held()))
+	return t.replace(slurp(ctx, transform.NewReader(t.text.reader(), decoder), t.memory, t.text.held()))
 }

@@ -76,6 +76,44 @@ func TestNumbersStoredAsTextInASheet(t *testing.T) {
 	}
 }
 
+func TestSheetsGiveStoredNumbersAndShownDates(t *testing.T) {
+	const day = 45296 // Friday 5 January 2024
+	for _, c := range []struct {
+		format any // a code, or the number of a built-in one
+		value  any
+		want   string
+	}{
+		{"00", 7.6, "7.6"}, {"00", -7, "-7"}, {"000", 7, "007"}, {`000\-00`, 1234, "012-34"}, {"000", "a", "a"},
+		{`0.0 "Decibel"`, 7.6, "7.6"}, {"0.0%", 7.6, "7.6"}, {"# ?/?", 7.6, "7.6"}, {"0.00E+00", 7.6, "7.6"}, {"[Red]0", 7.6, "7.6"},
+		{"[h]:mm", 7.6, "7.6"}, {46, 7.6, "7.6"}, {4, 1234.5678, "1234.5678"}, {`"May "@`, "007", "007"}, {0, true, "TRUE"},
+		{"yyyy-mm", day, "2024-01"}, {"dddd", day, "Friday"}, {"yyyymmdd", day, "20240105"}, {"mm", day, "01"}, {"dd/mm", day, "05/01"},
+		{`yyyy"年"m"月"`, day, "2024年1月"}, {14, day, "2024-01-05"}, {17, day, "Jan-24"}, {31, day, "2024-01-05 00:00"}, {20, 0.5, "12:00"},
+	} {
+		book := excelize.NewFile()
+		style := excelize.Style{Font: &excelize.Font{Bold: true}}
+		if code, ok := c.format.(string); ok {
+			style.CustomNumFmt = &code
+		} else {
+			style.NumFmt = c.format.(int)
+		}
+		must(0, book.SetSheetCol("Sheet1", "A1", &[]any{"x", c.value}))
+		must(0, book.SetCellStyle("Sheet1", "A2", "A2", must(book.NewStyle(&style))))
+		if got := must(readText(must(book.WriteToBuffer()).String(), Options{Header: WithHeader})).Text(0, 0); got != c.want {
+			t.Errorf("%v in the format %v is %q, want %q", c.value, c.format, got, c.want)
+		}
+	}
+}
+
+func TestFormulasWithoutSavedValues(t *testing.T) {
+	table := must(Read(t.Context(), "testdata/formulas.xlsx", Options{}))
+	if x := must(table.Column(0, Auto)); !slices.Equal(x.Numbers, []float64{1, 2, 3, 4}) {
+		t.Error(x)
+	}
+	if _, err := table.Column(1, Auto); !strings.Contains(fmt.Sprint(err), `"y" is empty, and the workbook's formulas have no saved values`) {
+		t.Error(err)
+	}
+}
+
 func TestWriteAndReadBack(t *testing.T) {
 	names := []string{"z", "id", "long", "text", "n", "ok"}
 	rows := [][]string{{"0.1", "007", "123456789012345678901", "a\"b;$(c),\n<script>", "-3", "true"}, {"", "12", "1", "é\t|", "4", "false"}}

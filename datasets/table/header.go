@@ -79,7 +79,7 @@ func (l *layout) checkTitle(titles []record, separator byte, o Options) error {
 	case values > 1 || numbers > 0:
 		return fmt.Errorf("line %d has %s, but the lines below it have %d; if it is a title, give [Skip] %d, and otherwise check [Separator]",
 			last.line, plural.Count(len(last.cells), "cell"), l.width, last.line)
-	case l.width == 2 && l.from == typedByHand && o.Header == DetectHeader:
+	case l.width == 2 && !l.sheet && o.Header == DetectHeader:
 		return fmt.Errorf("line %d could be a title above two columns %s, or the name of one column; give [Skip] %d for the first, or a [Separator] that the file lacks for the second",
 			last.line, separatorName(separator), last.line)
 	}
@@ -93,7 +93,7 @@ func (l *layout) adopt(cells [][]byte) {
 	}
 	cells[0] = bytes.TrimPrefix(cells[0], []byte("# ")) // as numpy.savetxt writes it
 	l.header, l.width = cells, max(l.width, reach(cells))
-	if l.from != fromSheet {
+	if !l.sheet {
 		l.least = max(l.least, reach(cells))
 	}
 }

@@ -70,22 +70,28 @@ func (t *textFile) index(ctx context.Context, l *layout, o Options) error {
 	if t.Len() == 0 {
 		return errNoRows
 	}
-	t.chooseStyles(seen, o.Decimal, l.from)
+	for place, e := range seen {
+		if t.unsaved && !e.values {
+			t.empty = append(t.empty, place)
+		}
+	}
+	t.chooseStyles(seen, o.Decimal)
 	if l.skipped > 0 {
 		t.remark("%s skipped at the top", plural.Count(l.skipped, "line"))
 	}
 	if others > 0 {
 		t.remark("%s of comments or repeated headers skipped", plural.Count(others, "line"))
 	}
-	if t.endsInTotals() {
+	totals, err := t.endsInTotals()
+	if totals {
 		t.starts = t.starts[:t.Len()-1]
 		t.remark("a last row of totals skipped")
 	}
-	return t.err()
+	return err
 }
 
 func (t *textFile) ragged(line, cells int, l *layout) error {
-	if l.from == fromSheet {
+	if t.sheet {
 		return fmt.Errorf("line %d of the sheet has a value in column %d, to the right of the table", line, cells)
 	}
 	return fmt.Errorf("line %d has %s, but the table has %s %s; mend or remove the line, or give [Separator] or [Skip]",
@@ -114,7 +120,7 @@ func (l *layout) isUnits(cells [][]byte, missing marks) bool {
 func (t *textFile) name(l *layout, seen []evidence, names []string) error {
 	for place := range l.width {
 		name := tidy(string(at(l.header, place)))
-		inner := l.header == nil && l.from == typedByHand && (place < l.least || place < len(names))
+		inner := l.header == nil && !t.sheet && (place < l.least || place < len(names))
 		if name != "" || seen[place].values || inner {
 			index := l.header != nil && len(t.fields) == 0 && name == "" || indexName.MatchString(name)
 			t.fields = append(t.fields, field{name: name, place: place, index: index})
@@ -154,7 +160,7 @@ func (t *textFile) name(l *layout, seen []evidence, names []string) error {
 
 // chooseStyles gives a column the decimal mark that its own numbers show, or
 // else the one on which the other columns agree.
-func (t *textFile) chooseStyles(seen []evidence, asked byte, from origin) {
+func (t *textFile) chooseStyles(seen []evidence, asked byte) {
 	shows := func(mark byte) bool {
 		return slices.ContainsFunc(seen, func(e evidence) bool { return e.decimal == mark })
 	}
@@ -171,10 +177,10 @@ func (t *textFile) chooseStyles(seen []evidence, asked byte, from origin) {
 		own := seen[t.fields[col].place].decimal
 		s.decimal = cmp.Or(asked, own, common)
 		switch {
-		case from == typedByHand: // semicolons suggest a country where 1.234 is over a thousand
+		case !t.sheet: // semicolons suggest a country where 1.234 is over a thousand
 			s.point = s.decimal == 0 && t.separator != ';'
 		case own == ',': // numbers stored as text
-		case from == fromSheet && own == 0 && common == ',': // 1.234 may be stored as a number or as text
+		case own == 0 && common == ',': // 1.234 may be stored as a number or as text
 			s.decimal = asked
 		default:
 			s.point = true
@@ -188,24 +194,19 @@ func (t *textFile) chooseStyles(seen []evidence, asked byte, from origin) {
 
 // endsInTotals reports whether the last row starts with a word such as Total,
 // which the first rows do not use, and goes on with nothing but numbers.
-func (t *textFile) endsInTotals() bool {
-	last := t.Row(t.Len() - 1)
-	col := slices.IndexFunc(last, func(cell string) bool { return cell != "" })
-	if t.Len() < 3 || col < 0 || !totalLabel.MatchString(last[col]) {
-		return false
+func (t *textFile) endsInTotals() (totals bool, err error) {
+	var place int
+	var label string
+	last := t.Len() - 1
+	err = new(cursor).visit(t, last, last+1, func(_ int, cells [][]byte) {
+		place = max(0, slices.IndexFunc(cells, func(cell []byte) bool { return len(cell) > 0 }))
+		label = string(cells[place])
+		isWord := func(cell []byte) bool { return !meantAsNumber(cell) && !t.missing.number(cell) }
+		rest := cells[place+1:]
+		totals = last > 1 && totalLabel.MatchString(label) && slices.ContainsFunc(rest, meantAsNumber) && !slices.ContainsFunc(rest, isWord)
+	})
+	for row := 0; row < min(last, sampleRecords) && totals && err == nil; row++ {
+		err = new(cursor).visit(t, row, row+1, func(_ int, cells [][]byte) { totals = string(at(cells, place)) != label })
 	}
-	numbers := 0
-	for _, cell := range last[col+1:] {
-		if meantAsNumber([]byte(cell)) {
-			numbers++
-		} else if !t.missing.number([]byte(cell)) {
-			return false
-		}
-	}
-	for row := range min(t.Len()-1, sampleRecords) {
-		if t.Text(row, col) == last[col] {
-			return false
-		}
-	}
-	return numbers > 0
+	return totals, err
 }

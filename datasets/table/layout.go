@@ -9,7 +9,7 @@ import (
 
 // layout is what the first records say of the whole text.
 type layout struct {
-	from    origin
+	sheet   bool
 	body    position // of the first row
 	header  [][]byte // nil if there is none
 	width   int      // cells in a record
@@ -22,12 +22,12 @@ type layout struct {
 var errEmpty = errors.New("there are no rows: the file is empty")
 
 // survey finds the separator, the titles and the header.
-func (t *textFile) survey(o Options, from origin) (*layout, error) {
+func (t *textFile) survey(o Options) (*layout, error) {
 	start, hinted, err := t.begin(o.Skip)
 	if err != nil {
 		return nil, err
 	}
-	if from != typedByHand {
+	if t.sheet {
 		t.separator = ','
 	} else if t.separator = cmp.Or(o.Separator, hinted); t.separator == 0 {
 		t.separator = t.chooseSeparator(start)
@@ -41,14 +41,14 @@ func (t *textFile) survey(o Options, from origin) (*layout, error) {
 	case len(records) == 0:
 		return nil, errEmpty
 	}
-	l := &layout{from: from}
+	l := &layout{sheet: t.sheet}
 	l.measure(records, t.missing)
 	first := l.titles(records, o)
 	headed, err := l.isHeader(records[first:], o, t.missing)
 	if err != nil {
 		return nil, err
 	}
-	if from == typedByHand {
+	if !t.sheet {
 		t.remark("%s", separatorName(t.separator))
 	}
 	l.body, l.skipped = records[first].position, first+o.Skip
@@ -78,7 +78,7 @@ func (l *layout) fits(cells [][]byte) bool {
 // measure sets the width, and judges the columns by the later records, which are surely rows.
 func (l *layout) measure(records []record, missing marks) {
 	l.width, _ = usualWidth(records)
-	if l.from == fromSheet {
+	if l.sheet {
 		for _, r := range records {
 			l.width = max(l.width, len(r.cells))
 		}
@@ -86,7 +86,7 @@ func (l *layout) measure(records []record, missing marks) {
 	l.used, l.numeric = make([]bool, l.width), make([]bool, l.width)
 	lead := make([]int, l.width) // of numbers over other values
 	for _, r := range records[min(len(records)/2, 30):] {
-		if len(r.cells) != l.width && l.from != fromSheet {
+		if len(r.cells) != l.width && !l.sheet {
 			continue
 		}
 		for col, cell := range r.cells {
@@ -102,7 +102,7 @@ func (l *layout) measure(records []record, missing marks) {
 	}
 	for col := range lead {
 		l.numeric[col] = lead[col] > 0
-		if l.used[col] && l.from != fromSheet {
+		if l.used[col] && !l.sheet {
 			l.least = col + 1
 		}
 	}

@@ -93,7 +93,7 @@ func readFile(ctx context.Context, f file, o Options, alone bool) (*part, error)
 		if err := again.open(ctx, f, o, false); err != nil || !converted {
 			return again.text, err
 		}
-		_, err := again.convert(ctx, o)
+		err := again.convert(ctx, o)
 		return again.text, err
 	}
 	return p, cmp.Or(err, t.text.close())

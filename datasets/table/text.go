@@ -7,49 +7,26 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"sync/atomic"
 )
 
 // textFile is one file of delimited text, or a sheet that was rewritten as such.
 type textFile struct {
 	source    string
 	text      *store
+	sheet     bool // rows may be short, and numbers have a decimal point
 	separator byte
 	starts    []int64 // where each row begins in text
 	end       int64   // where the last one ends
 	fields    []field
+	unsaved   bool  // the workbook has formulas without saved values
+	empty     []int // the places of its empty columns, if so
 	missing   marks
 	memory    int64    // the limit
 	remarks   []string // for Describe
-	failure   atomic.Pointer[error]
 }
 
 // Len returns the number of rows.
 func (t *textFile) Len() int { return len(t.starts) }
-
-// Row returns the cells of a row. A failure is kept for err.
-func (t *textFile) Row(row int) []string {
-	texts := make([]string, len(t.fields))
-	err := new(cursor).visit(t, row, row+1, func(_ int, cells [][]byte) {
-		for col, f := range t.fields {
-			texts[col] = string(at(cells, f.place))
-		}
-	})
-	if err != nil {
-		t.failure.Store(&err)
-	}
-	return texts
-}
-
-// Text returns one cell of a row.
-func (t *textFile) Text(row, col int) string { return t.Row(row)[col] }
-
-func (t *textFile) err() error {
-	if failure := t.failure.Load(); failure != nil {
-		return *failure
-	}
-	return nil
-}
 
 func (t *textFile) remark(format string, args ...any) {
 	t.remarks = append(t.remarks, fmt.Sprintf(format, args...))
@@ -57,11 +34,10 @@ func (t *textFile) remark(format string, args ...any) {
 
 // readText finds the rows and columns of delimited text or of a sheet.
 func (p *part) readText(ctx context.Context, t *textFile, o Options, alone bool) error {
-	from, err := t.convert(ctx, o)
-	if err != nil {
+	if err := t.convert(ctx, o); err != nil {
 		return err
 	}
-	shape, err := t.survey(o, from)
+	shape, err := t.survey(o)
 	if err != nil {
 		return err
 	}
@@ -73,7 +49,7 @@ func (p *part) readText(ctx context.Context, t *textFile, o Options, alone bool)
 	index := &textIndex{separator: t.separator, end: t.end}
 	p.format = index
 	if alone {
-		index.starts = t.starts
+		index.starts, index.unsaved = t.starts, t.empty
 		return err
 	}
 	previous := int64(0)
@@ -90,6 +66,7 @@ type textIndex struct {
 	starts    []int64
 	gaps      []byte // in place of starts for one file of many: their differences, at a byte or two a row
 	end       int64
+	unsaved   []int // the places of columns that are empty for want of saved values
 }
 
 func (x *textIndex) offsets() []int64 {
@@ -128,6 +105,11 @@ func (t *textFile) spans(rows []int) []span {
 }
 
 func (x *textIndex) scan(ctx context.Context, content *store, rows []int, wants []want) error {
+	for _, w := range wants {
+		if w.numbers && slices.Contains(x.unsaved, w.place) {
+			return fmt.Errorf("column %q is empty, and the workbook's formulas have no saved values; open it in a spreadsheet program and save it again", w.name)
+		}
+	}
 	t := &textFile{text: content, separator: x.separator, starts: x.offsets(), end: x.end}
 	spans := t.spans(rows)
 	type scratch struct {

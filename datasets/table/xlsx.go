@@ -15,15 +15,19 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-var (
-	// parsedWhole matches the parts that become structures many times their size.
-	parsedWhole = regexp.MustCompile(`(?i)styles|workbook|theme|calcchain|content_types|\.rels$`)
-	// shownForm matches what says more as displayed than as stored: truth values, dates, times and codes like 007.
-	shownForm = regexp.MustCompile(`^(TRUE|FALSE|0\d+)$|\d[-/.]\d+[-/.]\d|\d:\d\d|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec`)
-)
+// parsedWhole matches the parts that become structures many times their size.
+var parsedWhole = regexp.MustCompile(`(?i)styles|workbook|theme|calcchain|content_types|\.rels$`)
+
+// noValue matches what follows the closing tag of a formula that has no saved value, up to the next tag.
+var noValue = regexp.MustCompile(`^(v ?/?|/c)><`)
 
 // copySheet writes a sheet as CSV, a line for each of its rows.
 func (t *textFile) copySheet(ctx context.Context, w io.Writer, wanted string) (err error) {
+	defer func() { // excelize trusts its input more than it should
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the file is damaged: %v", cause)
+		}
+	}()
 	if err := t.checkArchive(); err != nil {
 		return err
 	}
@@ -43,6 +47,7 @@ func (t *textFile) copySheet(ctx context.Context, w io.Writer, wanted string) (e
 	} else {
 		t.remark("xlsx")
 	}
+	keepDateFormats(book)
 	stored, err := book.Rows(sheet)
 	if err != nil {
 		return err
@@ -62,8 +67,8 @@ func (t *textFile) copySheet(ctx context.Context, w io.Writer, wanted string) (e
 		}
 		record = record[:0]
 		for col, value := range values {
-			if col < len(texts) && texts[col] != value && shownForm.MatchString(texts[col]) {
-				value = texts[col]
+			if col < len(texts) {
+				value = sheetCell(value, texts[col])
 			}
 			if record = appendCell(record, []byte(value), ','); len(record) > maxRecord {
 				return fmt.Errorf("a row is longer than the limit of %d MiB", maxRecord>>20)
@@ -98,8 +103,8 @@ func (t *textFile) checkArchive() error {
 		return tooLarge("the unpacked workbook", t.memory)
 	}
 	for _, part := range archive.File {
-		if part.UncompressedSize64 > maxCell && strings.HasSuffix(strings.ToLower(part.Name), ".xml") {
-			if err := checkCells(part); err != nil {
+		if strings.HasSuffix(strings.ToLower(part.Name), ".xml") {
+			if err := t.checkCells(part); err != nil {
 				return err
 			}
 		}
@@ -108,14 +113,18 @@ func (t *textFile) checkArchive() error {
 }
 
 // checkCells refuses overlong text between tags, which the XML parser would copy several times.
-func checkCells(part *zip.File) error {
+// It also notices formulas without a saved value, which programs that cannot calculate write.
+func (t *textFile) checkCells(part *zip.File) error {
 	content, err := part.Open()
 	if err != nil {
 		return err
 	}
-	reader := bufio.NewReaderSize(content, maxCell)
-	for err == nil {
-		_, err = reader.ReadSlice('<')
+	reader := bufio.NewReaderSize(content, int(min(part.UncompressedSize64+1, maxCell)))
+	for formula := false; err == nil; {
+		var tag []byte
+		tag, err = reader.ReadSlice('<')
+		t.unsaved = t.unsaved || formula && noValue.Match(tag)
+		formula = string(tag) == "/f><"
 	}
 	switch {
 	case errors.Is(err, io.EOF):

@@ -2,10 +2,12 @@
 package textenc
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"unicode/utf8"
 
@@ -13,146 +15,134 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
-// UTF8 is the name of the encoding that needs no conversion.
-const UTF8 = "UTF-8"
+const (
+	// UTF8 is the name of the encoding that needs no conversion.
+	UTF8 = "UTF-8"
+	// Mark is the byte-order mark, in UTF-8.
+	Mark = "\uFEFF"
 
-// Mark is the byte-order mark, in UTF-8.
-const Mark = "\uFEFF"
+	window = 1 << 16 // the bytes by which UTF-16 and binary data are told
+)
 
-const window = 1 << 16
+// ErrBinary is the error for bytes that are no text.
+var ErrBinary = errors.New("this is binary data, not text")
 
-var errBinary = errors.New("this is binary data, not text")
-
-// Decode returns raw as UTF-8, without a byte-order mark and with every line
-// ended by \n, and the name of the encoding that [Detect] found.
-func Decode(raw []byte) (text []byte, encoding string, err error) {
-	if encoding, err = Detect(bytes.NewReader(raw)); err != nil {
-		return nil, "", err
-	}
-	reader, err := NewReader(bytes.NewReader(raw), encoding)
+// ReadFile returns a text file of at most limit bytes as UTF-8, with every line ended by \n.
+func ReadFile(path string, limit int64) (string, error) {
+	file, err := os.Open(path)
 	if err != nil {
-		return nil, "", err
+		return "", err
 	}
-	if text, err = io.ReadAll(reader); err != nil {
-		return nil, "", err
+	defer file.Close() //nolint:errcheck // it was only read
+	raw, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if err != nil {
+		return "", err
 	}
-	text = bytes.ReplaceAll(bytes.TrimPrefix(text, []byte(Mark)), []byte("\r\n"), []byte("\n"))
-	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n")), encoding, nil
+	if int64(len(raw)) > limit {
+		return "", fmt.Errorf("%s is larger than the limit of %d KiB for such a file", path, limit>>10)
+	}
+	name, err := Detect(bytes.NewReader(raw))
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	decoder, err := Decoder(name)
+	if err != nil {
+		return "", err
+	}
+	text, _, err := transform.String(decoder, string(raw))
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), err
 }
 
-// Detect names the encoding of r. UTF-16 and UTF-32 are told by a byte-order
-// mark, and UTF-16 also by where the zero bytes fall. Other text is UTF-8 if
-// all of it is valid as such, and Windows-1252 if not.
+// Detect names the encoding of r: UTF-32 by its mark, UTF-16 by its mark or its
+// zero bytes, else UTF-8 if all of the text is valid as such, else Windows-1252.
 func Detect(r io.Reader) (string, error) {
-	buffer := make([]byte, window)
-	n, err := io.ReadFull(r, buffer)
-	if name := wide(buffer[:n]); name != "" {
-		return name, nil
-	}
-	if binary(buffer[:n]) {
-		return "", errBinary
-	}
-	marked := bytes.HasPrefix(buffer, []byte(Mark))
-	for {
-		last := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
-		if err != nil && !last {
-			return "", err
-		}
-		whole := n
-		if !last { // the last character may go on in the next window
-			for whole--; whole > n-utf8.UTFMax && !utf8.RuneStart(buffer[whole]); {
-				whole--
-			}
-		}
-		switch valid := utf8.Valid(buffer[:whole]); {
-		case !valid && marked:
-			return "", errors.New("the text is marked as UTF-8, but some of it is in another encoding")
-		case !valid:
-			return "Windows-1252", nil
-		case last:
-			return UTF8, nil
-		}
-		kept := copy(buffer, buffer[whole:n])
-		n, err = io.ReadFull(r, buffer[kept:])
-		n += kept
-	}
-}
-
-func wide(head []byte) string {
-	for _, mark := range [][2]string{
-		{"\xff\xfe\x00\x00", "UTF-32LE"}, {"\x00\x00\xfe\xff", "UTF-32BE"}, {"\xff\xfe", "UTF-16LE"}, {"\xfe\xff", "UTF-16BE"},
-	} {
-		if bytes.HasPrefix(head, []byte(mark[0])) {
-			return mark[1]
-		}
-	}
-	// In any script, digits, separators and line ends have a zero high byte.
-	var zeros [2]int
-	for i, b := range head {
+	buffered := bufio.NewReaderSize(r, window)
+	peeked, _ := buffered.Peek(window) // a failure is met again in isUTF8
+	head := string(peeked)
+	var zeros [2]int // at even and odd places: digits, separators and line ends have one in UTF-16
+	controls := 0
+	for i, b := range peeked {
 		if b == 0 {
 			zeros[i%2]++
-		}
-	}
-	switch often := len(head) / 16; {
-	case len(head)%2 != 0:
-	case zeros[1] > often && zeros[1] > 8*zeros[0]:
-		return "UTF-16LE"
-	case zeros[0] > often && zeros[0] > 8*zeros[1]:
-		return "UTF-16BE"
-	}
-	return ""
-}
-
-// binary reports whether there are more control characters than stray ones explain.
-func binary(head []byte) bool {
-	controls, zeros := 0, 0
-	for _, b := range head {
-		switch {
-		case b == 0:
-			zeros++
-		case b < '\t' || b > '\r' && b < 0x1a:
+		} else if b < '\t' || b > '\r' && b < '\x1a' {
 			controls++
 		}
 	}
-	return controls > 1+len(head)/50 || zeros > len(head)/2
+	zerosAt := func(place int) bool {
+		return len(head)%2 == 0 && zeros[place] > len(head)/16 && zeros[place] > 8*zeros[1-place]
+	}
+	switch {
+	case strings.HasPrefix(head, "\xff\xfe\x00\x00"):
+		return "UTF-32LE", nil
+	case strings.HasPrefix(head, "\x00\x00\xfe\xff"):
+		return "UTF-32BE", nil
+	case strings.HasPrefix(head, "\xff\xfe"), zerosAt(1):
+		return "UTF-16LE", nil
+	case strings.HasPrefix(head, "\xfe\xff"), zerosAt(0):
+		return "UTF-16BE", nil
+	case controls > 1+len(head)/50, zeros[0]+zeros[1] > len(head)/2: // more than stray ones explain
+		return "", ErrBinary
+	}
+	switch valid, err := isUTF8(buffered); {
+	case valid || err != nil:
+		return UTF8, err
+	case strings.HasPrefix(head, Mark):
+		return "", errors.New("the text is marked as UTF-8, but some of it is in another encoding")
+	}
+	return "Windows-1252", nil
+}
+
+// isUTF8 is many times as fast as x/text's validator, which would slow a large table by a quarter.
+func isUTF8(r *bufio.Reader) (bool, error) {
+	for {
+		chunk, err := r.Peek(window)
+		if errors.Is(err, io.EOF) {
+			return utf8.Valid(chunk), nil
+		} else if err != nil {
+			return false, err
+		}
+		whole := window - 1 // the last character may go on in the next chunk
+		for whole > window-utf8.UTFMax && !utf8.RuneStart(chunk[whole]) {
+			whole--
+		}
+		if !utf8.Valid(chunk[:whole]) {
+			return false, nil
+		}
+		_, _ = r.Discard(whole) // these bytes are in the buffer
+	}
 }
 
 // Canonical checks the name of an encoding, and returns [UTF8] for any of its spellings.
 func Canonical(name string) (string, error) {
-	found, err := lookup(name)
-	if found == unicode.UTF8 {
+	if found, _ := lookup(name); found == unicode.UTF8 {
 		return UTF8, nil
 	}
+	_, err := Decoder(name)
 	return name, err
 }
 
-// NewReader converts r from the named encoding to UTF-8. It leaves line ends alone.
-func NewReader(r io.Reader, name string) (io.Reader, error) {
+// Decoder converts from the named encoding to UTF-8. A byte-order mark overrides the name, and is dropped.
+func Decoder(name string) (transform.Transformer, error) {
+	switch strings.ToLower(name) { // BOMOverride would take these for UTF-16
+	case "utf-32le":
+		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM).NewDecoder(), nil
+	case "utf-32be":
+		return utf32.UTF32(utf32.BigEndian, utf32.UseBOM).NewDecoder(), nil
+	}
 	found, err := lookup(name)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("unknown encoding %q; try utf-8, utf-16le, windows-1252, windows-1251, shift_jis or gbk", name)
 	}
-	return found.NewDecoder().Reader(r), nil
+	return unicode.BOMOverride(found.NewDecoder()), nil
 }
 
+// lookup takes the names of the web, and Python's spellings of them.
 func lookup(name string) (encoding.Encoding, error) {
-	plain := strings.ToLower(name)
-	switch plain {
-	case "utf-32le":
-		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), nil
-	case "utf-32be":
-		return utf32.UTF32(utf32.BigEndian, utf32.UseBOM), nil
-	case "utf-16", "utf16":
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), nil
-	case "utf-8-sig":
-		return unicode.UTF8, nil
+	if found, err := htmlindex.Get(name); err == nil {
+		return found, nil
 	}
-	for _, spelling := range []string{plain, strings.ReplaceAll(plain, "-", "")} {
-		if found, err := htmlindex.Get(spelling); err == nil {
-			return found, nil
-		}
-	}
-	return nil, fmt.Errorf("unknown encoding %q; try utf-8, utf-16le, windows-1252, windows-1251, shift_jis or gbk", name)
+	return htmlindex.Get(strings.NewReplacer("utf16", "utf-16", "-sig", "", "-", "").Replace(strings.ToLower(name)))
 }

@@ -1,7 +1,8 @@
 package textenc
 
 import (
-	"bytes"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -19,14 +20,32 @@ var saved = map[string]string{
 	"\xff\xfe\x00\x00\xe9\x00\x00\x00=\x00\x00\x001\x00\x00\x00\n\x00\x00\x00": "UTF-32LE",
 }
 
+func decode(t *testing.T, raw string) (text, name string, err error) {
+	path := filepath.Join(t.TempDir(), "text")
+	if err := os.WriteFile(path, []byte(raw), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	name, _ = Detect(strings.NewReader(raw))
+	text, err = ReadFile(path, 1<<20)
+	return text, name, err
+}
+
+func TestSpellings(t *testing.T) {
+	for name, want := range map[string]string{"utf8": UTF8, "UTF-8-sig": UTF8, "utf16": "utf16", "latin-1": "latin-1", "utf-32be": "utf-32be"} {
+		if got, err := Canonical(name); got != want || err != nil {
+			t.Errorf("%s is %s, %v", name, got, err)
+		}
+	}
+}
+
 func TestDecode(t *testing.T) {
 	for raw, want := range saved {
-		if text, name, err := Decode([]byte(raw)); string(text) != "é=1\n" || name != want || err != nil {
+		if text, name, err := decode(t, raw); text != "é=1\n" || name != want || err != nil {
 			t.Errorf("%q gives %q, %s, %v", raw, text, name, err)
 		}
 	}
 	for _, raw := range []string{"\xef\xbb\xbf\xe9", "\x7fELF\x02\x01\x01\x00\x03", strings.Repeat("\x00", 100)} {
-		if _, name, err := Decode([]byte(raw)); err == nil {
+		if _, name, err := decode(t, raw); err == nil {
 			t.Errorf("%q is taken for %s", raw, name)
 		}
 	}
@@ -48,7 +67,7 @@ func FuzzDecode(f *testing.F) {
 		f.Add([]byte(raw))
 	}
 	f.Fuzz(func(t *testing.T, raw []byte) {
-		if text, _, err := Decode(raw); err == nil && (!utf8.Valid(text) || bytes.ContainsRune(text, '\r')) {
+		if text, _, err := decode(t, string(raw)); err == nil && (!utf8.ValidString(text) || strings.ContainsRune(text, '\r')) {
 			t.Fatalf("%q gives %q", raw, text)
 		}
 	})
