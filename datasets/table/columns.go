@@ -39,14 +39,13 @@ func (t *Table) Columns(ctx context.Context, requests []Request) ([]Column, erro
 	if err != nil {
 		return nil, err
 	}
-	_, borrowed := t.parts[0].format.(inMemory)
 	columns := parsed.Columns()
 	for i := range columns {
 		switch c := &columns[i]; {
 		case c.Levels != nil:
 			c.Codes = sequence(0, t.Len()) // each row gives way to its code
 			err = errors.Join(err, parsed.Codes(c.Codes, i, c.Codes))
-		case borrowed:
+		case t.given != nil:
 			c.Numbers = slices.Clone(parsed.columns[i].numbers.values)
 		default:
 			c.Numbers = parsed.columns[i].numbers.values
@@ -58,22 +57,21 @@ func (t *Table) Columns(ctx context.Context, requests []Request) ([]Column, erro
 func (t *Table) parse(ctx context.Context, requests []Request, budget int64) (*Parsed, error) {
 	result := &Parsed{columns: make([]parsedColumn, len(requests))}
 	missing := newAbsence(t.marks)
-	given, _ := t.parts[0].format.(inMemory)
 	var parsers []*parser
 	for i, r := range requests {
 		if r.Column < 0 || r.Column >= len(t.fields) {
 			return nil, fmt.Errorf("%s has no column %d", t.source, r.Column+1)
 		}
-		if given == nil || r.Kind == Category && !given[r.Column].isCategory() {
-			result.columns[i].name = t.fields[r.Column].name
+		if t.given == nil || r.Kind == Category && !t.given[r.Column].isCategory() {
+			result.columns[i].Name = t.fields[r.Column].name
 			parsers = append(parsers, &parser{Request: r, into: &result.columns[i], absence: missing, category: r.Kind == Category})
 			continue
 		}
 		var err error
-		if result.columns[i], err = borrow(given[r.Column], r.Kind); err != nil {
+		if result.columns[i], err = borrow(t.given[r.Column], r.Kind); err != nil {
 			return nil, err
 		}
-		if areCodes(given[r.Column].Levels) {
+		if areCodes(t.given[r.Column].Levels) {
 			t.verbatim[r.Column].Store(true)
 		}
 	}
@@ -90,9 +88,8 @@ func (t *Table) run(ctx context.Context, result *Parsed, parsers []*parser, budg
 	}
 	// A column whose first rows misled the guess is swept again.
 	for pending := slices.Clone(parsers); len(pending) > 0; {
-		var err error
 		if result.spill == nil && rowBytes(parsers)*int64(t.Len()) > budget {
-			if result.spill, err = newSpill(); err != nil {
+			if err := result.openSpill(); err != nil {
 				return err
 			}
 		}
@@ -103,21 +100,20 @@ func (t *Table) run(ctx context.Context, result *Parsed, parsers []*parser, budg
 	}
 	for _, p := range parsers {
 		if !p.category {
-			if err := p.checkNumbers(t); err != nil {
+			if err := p.settleNumbers(t); err != nil {
 				return err
 			}
-			p.into.missing = t.Len() - p.tally.numbers
 			continue
 		}
-		settled, err := p.labels.settle()
+		merged, err := p.labels.settle(p.into)
 		if err != nil {
-			return fmt.Errorf("%s: column %q %w", t.source, p.into.name, err)
+			return fmt.Errorf("%s: column %q %w", t.source, p.into.Name, err)
 		}
-		p.into.levels, p.into.final, p.into.missing = settled.levels, settled.final, t.Len()-p.labels.present
-		if p.labels.text && areCodes(settled.levels) {
+		p.into.missing = t.Len() - p.labels.present
+		if p.labels.text && areCodes(p.into.Levels) {
 			t.verbatim[p.Column].Store(true)
 		}
-		if warning := mergeWarning(p.into.name, settled.merged); settled.merged != nil && !slices.Contains(result.warnings, warning) {
+		if warning := mergeWarning(p.into.Name, merged); merged != nil && !slices.Contains(result.warnings, warning) {
 			result.warnings = append(result.warnings, warning)
 		}
 	}

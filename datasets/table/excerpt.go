@@ -70,7 +70,10 @@ func (c *outgoing) want(f *field, first int) want {
 		for i, cell := range b.cells {
 			row := first + b.first + i
 			c.cells[row], c.fields[row] = string(cell), f
-			if c.node != nil {
+			if c.node != nil && f.cell != nil {
+				number, _ := strconv.ParseFloat(c.cells[row], 64) // pith has spelt it
+				c.values[row] = parquet.DoubleValue(number)
+			} else if c.node != nil {
 				c.values[row] = b.values[i].Clone()
 			}
 		}
@@ -139,11 +142,9 @@ func (e *Excerpt) Prepend(columns ...Column) (renamed [][2]string) {
 
 func (c Column) outgoing() outgoing {
 	cells := make([]string, c.rows())
-	if c.isCategory() {
-		for row := range cells {
-			cells[row] = c.label(row)
-		}
-		return newOutgoing(c.Name, cells, &field{typing: typedText}, newAbsence(nil))
+	f := c.field()
+	for row := range c.Codes {
+		cells[row] = string(f.cell(row))
 	}
 	for row, value := range c.Numbers {
 		if c.Name == rowColumn && value == math.Trunc(value) && math.Abs(value) < 1e15 {
@@ -152,7 +153,7 @@ func (c Column) outgoing() outgoing {
 			cells[row] = strconv.FormatFloat(value, 'g', -1, 64)
 		}
 	}
-	return newOutgoing(c.Name, cells, &pointField, newAbsence(nil))
+	return newOutgoing(c.Name, cells, &f, newAbsence(nil))
 }
 
 // isText reports whether the column is text, whatever its cells look like.

@@ -103,7 +103,8 @@ func partitionField(key, value string) field {
 	if value == nullPartition {
 		value = ""
 	}
-	return field{name: tidy(unescape(key)), style: pointField.style, typing: typedOther, partition: []byte(unescape(value))}
+	cell := []byte(unescape(value))
+	return field{name: tidy(unescape(key)), style: pointField.style, typing: typedOther, cell: func(int) []byte { return cell }}
 }
 
 // addPartitions makes columns of those that the file does not hold itself.

@@ -3,6 +3,7 @@ package table
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -103,53 +104,52 @@ func (l *labels) mayBeNumbers() bool {
 	return l.tooMany
 }
 
-// leveling is what the spellings of a column come to.
-type leveling struct {
-	levels []string
-	final  []int    // the level of each provisional code
-	merged []string // a clause for each level of several spellings
-}
-
 // settle merges the spellings into sorted levels. Those of a column of text stay as they are.
-func (l *labels) settle() (leveling, error) {
+// It returns a clause for each level of several spellings.
+func (l *labels) settle(into *parsedColumn) (merged []string, err error) {
 	switch {
 	case l.tooLong:
-		return leveling{}, fmt.Errorf("has a cell of more than %d bytes, which is the limit for a category; leave the column out", maxLevel)
+		return nil, fmt.Errorf("has a cell of more than %d bytes, which is the limit for a category; leave the column out", maxLevel)
 	case l.tooMany:
-		return leveling{}, errLevels
+		return nil, errLevels
 	}
 	spellings := slices.SortedFunc(maps.Keys(l.codes), func(a, b spelling) int { return cmp.Compare(a.text, b.text) })
 	numeric := !slices.ContainsFunc(spellings, func(s spelling) bool { return s.numeral == "" })
-	result := leveling{final: make([]int, len(spellings))}
-	names := make([]string, len(spellings))
-	values, variants, truths := map[string]float64{}, map[string][]string{}, map[string]string{}
-	for i, s := range spellings {
-		variant := s.text
+	values, truths := map[string]float64{}, map[string]string{}
+	variants, codes := map[string][]string{}, map[string][]int16{} // by level
+	for _, s := range spellings {
+		level, variant := s.text, s.text
 		switch {
 		case l.text:
-			names[i] = s.text
 		case numeric:
-			names[i], variant = nameNumber(s), s.numeral
+			level, variant = nameNumber(s), s.numeral
 		default:
-			names[i] = nameWord(s.text, truths)
+			level = nameWord(s.text, truths)
 		}
 		if numeric {
-			values[names[i]] = s.value
+			values[level] = s.value
 		}
-		variants[names[i]] = append(variants[names[i]], variant)
+		variants[level], codes[level] = append(variants[level], variant), append(codes[level], l.codes[s])
 	}
-	order := levelOrder(values)
-	result.levels = append([]string{}, slices.SortedFunc(maps.Keys(variants), order)...)
-	for i, s := range spellings {
-		result.final[l.codes[s]], _ = slices.BinarySearchFunc(result.levels, names[i], order)
-	}
-	for _, level := range result.levels {
-		if distinct := slices.Compact(slices.Sorted(slices.Values(variants[level]))); len(distinct) > 1 {
-			result.merged = append(result.merged, fmt.Sprintf("%s are read as %q", list(distinct), level))
+	into.Levels, into.final = sortLevels(maps.Keys(codes), values), make([]int, len(spellings))
+	for i, level := range into.Levels {
+		for _, code := range codes[level] {
+			into.final[code] = i
+		}
+		if spelt := distinct(variants[level]); len(spelt) > 1 {
+			merged = append(merged, fmt.Sprintf("%s are read as %q", list(spelt), level))
 		}
 	}
-	return result, checkLevels(result.levels, l.present)
+	return merged, checkLevels(into.Levels, l.present)
 }
+
+// sortLevels sorts levels by their values, if they have any, and then by their text. The result is never nil.
+func sortLevels(levels iter.Seq[string], values map[string]float64) []string {
+	order := func(a, b string) int { return cmp.Or(cmp.Compare(values[a], values[b]), cmp.Compare(a, b)) }
+	return append([]string{}, slices.SortedFunc(levels, order)...)
+}
+
+func distinct(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
 
 var errLevels = fmt.Errorf("has more than %d different values, which is the limit for a category; if it is an id, leave it out", maxLevels)
 

@@ -1,13 +1,10 @@
 package table
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"math"
-	"slices"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -38,7 +35,7 @@ func Labels(name string, values []string) Column {
 		}
 		numbers[level] = number
 	}
-	c := Column{Name: name, Levels: append([]string{}, slices.SortedFunc(maps.Keys(codes), levelOrder(numbers))...), Codes: make([]int, len(values))}
+	c := Column{Name: name, Levels: sortLevels(maps.Keys(codes), numbers), Codes: make([]int, len(values))}
 	for code, level := range c.Levels {
 		codes[level] = code
 	}
@@ -47,11 +44,6 @@ func Labels(name string, values []string) Column {
 		c.Codes[row] = codes[value]
 	}
 	return c
-}
-
-// levelOrder sorts levels by their values, if they have any, and then by their text.
-func levelOrder(values map[string]float64) func(a, b string) int {
-	return func(a, b string) int { return cmp.Or(cmp.Compare(values[a], values[b]), cmp.Compare(a, b)) }
 }
 
 func (c Column) isCategory() bool { return c.Levels != nil || c.Codes != nil }
@@ -64,7 +56,7 @@ func (c Column) check(rows int) error {
 		return errors.New("has both numbers and levels")
 	case c.rows() != rows:
 		return fmt.Errorf("has %s, but the first has %d", plural.Count(c.rows(), "row"), rows)
-	case len(slices.Compact(slices.Sorted(slices.Values(c.Levels)))) < len(c.Levels):
+	case len(distinct(c.Levels)) < len(c.Levels):
 		return errors.New("has a level twice")
 	}
 	for row, code := range c.Codes {
@@ -76,7 +68,7 @@ func (c Column) check(rows int) error {
 }
 
 func (t *Table) openMemory(columns []Column) error {
-	p := &part{name: "memory", rows: columns[0].rows(), format: inMemory(columns)}
+	p := &part{name: "memory", rows: columns[0].rows()}
 	taken := map[string]bool{"": true}
 	for col, c := range columns {
 		if taken[c.Name] {
@@ -86,56 +78,34 @@ func (t *Table) openMemory(columns []Column) error {
 		if err := c.check(p.rows); err != nil {
 			return fmt.Errorf("column %q %w", c.Name, err)
 		}
-		f := field{name: c.Name, place: col, style: pointField.style, typing: typedText}
-		if !c.isCategory() {
-			f.typing, f.node = typedNumber, parquet.Leaf(parquet.DoubleType)
-		}
-		p.fields = append(p.fields, f)
+		p.fields = append(p.fields, c.field())
 	}
 	if p.rows == 0 {
-		return errors.New("there are no rows")
+		return errNoTypedRows
 	}
-	t.source, t.parts, t.fields = p.name, []*part{p}, p.fields
+	t.source, t.parts, t.fields, t.given = p.name, []*part{p}, p.fields, columns
 	return nil
 }
 
-// inMemory is the format of the caller's own columns.
-type inMemory []Column
-
-func (m inMemory) scan(ctx context.Context, _ *store, rows []int, wants []want) error {
-	if rows == nil {
-		rows = sequence(0, m[0].rows())
-	}
-	for _, w := range wants {
-		c := m[w.place]
-		for first := 0; first < len(rows); first += batchRows {
-			b := batch{first: first}
-			for _, row := range rows[first:min(first+batchRows, len(rows))] {
-				if c.isCategory() {
-					b.cells = append(b.cells, []byte(c.label(row)))
-					continue
-				}
-				b.cells = append(b.cells, spellFloat(nil, c.Numbers[row], 64))
-				b.values = append(b.values, parquet.DoubleValue(c.Numbers[row]))
-			}
-			if err := cmp.Or(ctx.Err(), w.take(b)); err != nil {
-				return err
-			}
+// field describes a column of the caller's.
+func (c Column) field() field {
+	f := field{name: c.Name, style: pointField.style, typing: typedText}
+	f.cell = func(row int) []byte {
+		if c.Codes[row] == missingCode {
+			return nil
 		}
+		return []byte(c.Levels[c.Codes[row]])
 	}
-	return nil
-}
-
-func (c Column) label(row int) string {
-	if c.Codes[row] == missingCode {
-		return ""
+	if !c.isCategory() {
+		f.typing, f.node = typedNumber, parquet.Leaf(parquet.DoubleType)
+		f.cell = func(row int) []byte { return spellFloat(nil, c.Numbers[row], 64) }
 	}
-	return c.Levels[c.Codes[row]]
+	return f
 }
 
 // borrow takes a column of the caller's as it is parsed already.
 func borrow(c Column, kind Kind) (parsedColumn, error) {
-	p := parsedColumn{name: c.Name, numbers: vector[float64]{values: c.Numbers}, given: c.Codes}
+	p := parsedColumn{Column: c, numbers: vector[float64]{values: c.Numbers}}
 	for row, value := range c.Numbers {
 		if math.IsInf(value, 0) {
 			return p, fmt.Errorf("row %d, column %q: %v is not a finite number", row+1, c.Name, value)
@@ -150,7 +120,7 @@ func borrow(c Column, kind Kind) (parsedColumn, error) {
 	if kind == Number {
 		return p, fmt.Errorf("column %q holds labels, not numbers", c.Name)
 	}
-	p.levels = append([]string{}, c.Levels...)
+	p.Levels = append([]string{}, c.Levels...)
 	used := make([]bool, len(c.Levels))
 	var levels []string // a factor may have many that no row has
 	for _, code := range c.Codes {

@@ -20,7 +20,7 @@ import (
 	"github.com/pith/pith/internal/plural"
 )
 
-var errNoParquetRows = errors.New("there are no rows")
+var errNoTypedRows = errors.New("there are no rows")
 
 // unsupported is a feature of sound Parquet files that parquet-go cannot read.
 type unsupported string
@@ -57,10 +57,7 @@ func openParquet(content *store) (_ *parquet.File, err error) {
 }
 
 // parquetFile is the format of a Parquet file.
-type parquetFile struct {
-	spellers map[int]speller // by leaf
-	memory   int64           // the limit
-}
+type parquetFile struct{ memory int64 } // the limit
 
 // readParquet finds the rows and the flat columns of the file in t.text, from its footer alone.
 func (p *part) readParquet(t *textFile, o Options) (err error) {
@@ -104,46 +101,16 @@ func (p *part) readParquet(t *textFile, o Options) (err error) {
 	if err := t.name(&layout{header: header, width: len(header)}, make([]evidence, len(header)), o.Names); err != nil {
 		return err
 	}
-	reader := &parquetFile{map[int]speller{}, t.memory}
 	leaves := slices.DeleteFunc(slices.Clone(file.Metadata().Schema[1:]), func(e format.SchemaElement) bool { return e.NumChildren.V > 0 })
 	for col, column := range flat {
-		f := &t.fields[col]
-		f.place = column.Index()
-		reader.spellers[f.place] = f.adoptType(column.Type(), leaves[f.place], o.Decimal)
+		t.fields[col].place = column.Index()
+		t.fields[col].adoptType(column.Type(), leaves[column.Index()], o.Decimal)
 	}
-	p.fields, p.format = t.fields, reader
+	p.fields, p.format = t.fields, &parquetFile{t.memory}
 	if p.rows == 0 {
-		return errNoParquetRows
+		return errNoTypedRows
 	}
 	return nil
-}
-
-// adoptType describes a column of the type, and returns its speller.
-func (f *field) adoptType(t parquet.Type, leaf format.SchemaElement, decimal byte) speller {
-	f.style, f.typing, f.node = style{decimal: '.'}, typedOther, parquet.Leaf(t)
-	if _, half := leaf.LogicalType.Value.(*format.Float16Type); half { // Type does not tell
-		f.typing, f.node = typedNumber, nil
-		return spellHalf
-	}
-	var logical format.LogicalType
-	if t.LogicalType() != nil {
-		logical = *t.LogicalType()
-	}
-	switch logical.Value.(type) {
-	case *format.DateType, *format.TimeType, *format.TimestampType:
-	case *format.NullType:
-		f.node = nil
-	case *format.DecimalType:
-		f.typing = typedNumber
-	default:
-		switch t.Kind() {
-		case parquet.Int32, parquet.Int64, parquet.Float, parquet.Double:
-			f.typing = typedNumber
-		case parquet.ByteArray, parquet.FixedLenByteArray:
-			f.style, f.typing, f.node = style{decimal: decimal, point: decimal != ','}, typedText, nil
-		}
-	}
-	return spellerOf(t)
 }
 
 // chunk is the work on one column of one row group.
@@ -198,7 +165,7 @@ func (f *parquetFile) scan(ctx context.Context, content *store, rows []int, want
 			large.Lock()
 			defer large.Unlock()
 		}
-		return workers[worker].read(ctx, c, f.spellers[c.want.place])
+		return workers[worker].read(ctx, c)
 	})
 }
 
@@ -210,7 +177,7 @@ type decoder struct {
 	text    []byte
 }
 
-func (d *decoder) read(ctx context.Context, c chunk, spell speller) error {
+func (d *decoder) read(ctx context.Context, c chunk) error {
 	pages := c.pages.Pages()
 	defer pages.Close() //nolint:errcheck // it is only read
 	for row, end := c.first, c.first+c.count; row < end && (c.rows == nil || len(c.rows) > 0); {
@@ -223,7 +190,7 @@ func (d *decoder) read(ctx context.Context, c chunk, spell speller) error {
 		case next > end:
 			err = damaged(errors.New("a column is longer than its row group"))
 		case c.rows == nil:
-			err = d.deliver(&c, page, spell)
+			err = d.deliver(&c, page)
 		}
 		for err == nil && len(c.rows) > 0 && c.rows[0] < next {
 			run := 1
@@ -231,7 +198,7 @@ func (d *decoder) read(ctx context.Context, c chunk, spell speller) error {
 				run++
 			}
 			some := page.Slice(int64(c.rows[0]-row), int64(c.rows[0]-row+run))
-			err = d.deliver(&c, some, spell)
+			err = d.deliver(&c, some)
 			parquet.Release(some)
 			c.rows = c.rows[run:]
 		}
@@ -245,7 +212,7 @@ func (d *decoder) read(ctx context.Context, c chunk, spell speller) error {
 }
 
 // deliver gives all the values of a page to the chunk's taker.
-func (d *decoder) deliver(c *chunk, page parquet.Page, spell speller) error {
+func (d *decoder) deliver(c *chunk, page parquet.Page) error {
 	reader := page.Values()
 	for left := int(page.NumValues()); left > 0; {
 		d.values = slices.Grow(d.values[:0], batchRows)[:min(left, batchRows)]
@@ -254,9 +221,9 @@ func (d *decoder) deliver(c *chunk, page parquet.Page, spell speller) error {
 			return damaged(cmp.Or(err, io.ErrNoProgress))
 		}
 		b := batch{first: c.place, values: d.values[:n]}
-		if c.numbers && isPlainNumber(c.pages.Type()) {
+		if c.numbers && c.plain {
 			b.numbers = d.convert(b.values)
-		} else if b.cells, err = d.spell(b.values, spell); err != nil {
+		} else if b.cells, err = d.spell(b.values, c.spell); err != nil {
 			return err
 		}
 		if err := c.take(b); err != nil {
@@ -266,16 +233,6 @@ func (d *decoder) deliver(c *chunk, page parquet.Page, spell speller) error {
 		left -= n
 	}
 	return nil
-}
-
-// isPlainNumber reports whether the values are doubles or signed integers. Other numbers go
-// by way of their digits, so that a decimal, or the single 0.1, is the double nearest to what it shows.
-func isPlainNumber(t parquet.Type) bool {
-	if logical := t.LogicalType(); logical != nil {
-		integer, ok := logical.Value.(*format.IntType)
-		return ok && integer.IsSigned
-	}
-	return t.Kind() == parquet.Double || t.Kind() == parquet.Int32 || t.Kind() == parquet.Int64
 }
 
 func (d *decoder) convert(values []parquet.Value) []float64 {

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/hex"
 	"math"
@@ -11,39 +12,61 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
+	"github.com/x448/float16"
 )
 
 // speller appends a value as text.
 type speller func([]byte, parquet.Value) []byte
 
-func spellerOf(t parquet.Type) speller {
-	logical := t.LogicalType()
-	if logical == nil {
-		return spellPlain
+// adoptType describes a column of the type. Numbers that are not plain go by way of
+// their digits, so that a decimal, or the single 0.1, is the double nearest to what it shows.
+func (f *field) adoptType(t parquet.Type, leaf format.SchemaElement, decimal byte) {
+	f.style, f.typing, f.node, f.spell = style{decimal: '.'}, typedOther, parquet.Leaf(t), spellPlain
+	if _, half := leaf.LogicalType.Value.(*format.Float16Type); half { // Type does not tell
+		f.typing, f.node, f.spell = typedNumber, nil, spellHalf
+		return
 	}
-	switch kind := logical.Value.(type) {
+	switch logical := cmp.Or(t.LogicalType(), new(format.LogicalType)).Value.(type) {
 	case *format.DateType:
-		return func(text []byte, v parquet.Value) []byte {
-			return time.Unix(86400*int64(v.Int32()), 0).UTC().AppendFormat(text, time.DateOnly)
-		}
+		f.spell = spellDate
 	case *format.TimestampType:
-		layout := "2006-01-02 15:04:05.999999999"
-		if kind.IsAdjustedToUTC {
+		layout := timestampLayout
+		if logical.IsAdjustedToUTC {
 			layout += "Z07:00"
 		}
-		return spellTime(kind.Unit, layout)
+		f.spell = spellTime(logical.Unit, layout)
 	case *format.TimeType:
-		return spellTime(kind.Unit, "15:04:05.999999999")
+		f.spell = spellTime(logical.Unit, "15:04:05.999999999")
+	case *format.NullType:
+		f.node = nil
 	case *format.DecimalType:
-		return spellDecimal(int(min(max(kind.Scale, 0), 100)))
+		f.typing, f.spell = typedNumber, spellDecimal(int(min(max(logical.Scale, 0), 100)))
 	case *format.IntType:
-		if !kind.IsSigned && kind.BitWidth == 64 {
-			return func(text []byte, v parquet.Value) []byte { return strconv.AppendUint(text, v.Uint64(), 10) }
-		} else if !kind.IsSigned {
-			return func(text []byte, v parquet.Value) []byte { return strconv.AppendUint(text, uint64(v.Uint32()), 10) }
+		f.typing, f.plain = typedNumber, logical.IsSigned
+		if !logical.IsSigned {
+			f.spell = spellUnsigned
+		}
+	default:
+		switch t.Kind() {
+		case parquet.Int32, parquet.Int64, parquet.Float, parquet.Double:
+			f.typing, f.plain = typedNumber, t.Kind() != parquet.Float
+		case parquet.ByteArray, parquet.FixedLenByteArray:
+			f.style, f.typing, f.node = style{decimal: decimal, point: decimal != ','}, typedText, nil
 		}
 	}
-	return spellPlain
+}
+
+const timestampLayout = "2006-01-02 15:04:05.999999999"
+
+func spellDate(text []byte, v parquet.Value) []byte {
+	return time.Unix(86400*int64(v.Int32()), 0).UTC().AppendFormat(text, time.DateOnly)
+}
+
+func spellUnsigned(text []byte, v parquet.Value) []byte {
+	if v.Kind() == parquet.Int32 {
+		return strconv.AppendUint(text, uint64(v.Uint32()), 10)
+	}
+	return strconv.AppendUint(text, v.Uint64(), 10)
 }
 
 func spellPlain(text []byte, v parquet.Value) []byte {
@@ -55,7 +78,7 @@ func spellPlain(text []byte, v parquet.Value) []byte {
 	case parquet.Int96: // nanoseconds and a Julian day, as Spark writes times
 		const unixEpoch = 2440588
 		words := v.Int96()
-		return time.Unix(86400*(int64(words[2])-unixEpoch), int64(words[1])<<32|int64(words[0])).UTC().AppendFormat(text, "2006-01-02 15:04:05.999999999")
+		return time.Unix(86400*(int64(words[2])-unixEpoch), int64(words[1])<<32|int64(words[0])).UTC().AppendFormat(text, timestampLayout)
 	case parquet.Float:
 		return spellFloat(text, float64(v.Float()), 32)
 	case parquet.Double:
@@ -84,20 +107,9 @@ func spellFloat(text []byte, value float64, bits int) []byte {
 	return strconv.AppendFloat(text, value, 'g', -1, bits)
 }
 
-// spellHalf reads IEEE 754's 16 bits: a sign, 5 of exponent and 10 of fraction.
 func spellHalf(text []byte, v parquet.Value) []byte {
-	bits := binary.LittleEndian.Uint16(v.ByteArray())
-	exponent, fraction := int(bits>>10&31), float64(bits&1023)
-	value := math.Ldexp(1024+fraction, exponent-25)
-	switch {
-	case exponent == 0:
-		value = math.Ldexp(fraction, -24)
-	case exponent == 31 && fraction == 0:
-		value = math.Inf(1)
-	case exponent == 31:
-		value = math.NaN()
-	}
-	return spellFloat(text, math.Copysign(value, float64(int16(bits))), 64)
+	half := float16.Frombits(binary.LittleEndian.Uint16(v.ByteArray()))
+	return spellFloat(text, float64(half.Float32()), 64)
 }
 
 func spellTime(unit format.TimeUnit, layout string) speller {

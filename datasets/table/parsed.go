@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -26,20 +27,18 @@ type Parsed struct {
 }
 
 type parsedColumn struct {
-	name    string
+	Column  // with the caller's own codes, if it is from memory
 	missing int
 	numbers vector[float64]
-	levels  []string
 	codes   vector[int16] // provisional
 	final   []int         // the level of each provisional code
-	given   []int         // the caller's own codes, in place of those
 }
 
 // Columns returns the name of each column, and its levels if it is a category, but no numbers or codes.
 func (p *Parsed) Columns() []Column {
 	columns := make([]Column, len(p.columns))
 	for i, c := range p.columns {
-		columns[i] = Column{Name: c.name, Levels: c.levels}
+		columns[i] = Column{Name: c.Name, Levels: c.Levels}
 	}
 	return columns
 }
@@ -53,8 +52,8 @@ func (p *Parsed) Warnings() []Warning { return p.warnings }
 // Numbers sets dst[i] to the number in row rows[i], or to NaN if it is missing.
 func (p *Parsed) Numbers(dst []float64, column int, rows []int) error {
 	c := &p.columns[column]
-	if c.levels != nil {
-		return fmt.Errorf("column %q is a category, and has no numbers", c.name)
+	if c.Levels != nil {
+		return fmt.Errorf("column %q is a category, and has no numbers", c.Name)
 	}
 	return gatherRows(dst, &c.numbers, rows)
 }
@@ -62,12 +61,12 @@ func (p *Parsed) Numbers(dst []float64, column int, rows []int) error {
 // Codes sets dst[i] to the position among the levels of the value in row rows[i], or to −1 if it is missing.
 func (p *Parsed) Codes(dst []int, column int, rows []int) error {
 	c := &p.columns[column]
-	if c.levels == nil {
-		return fmt.Errorf("column %q holds numbers, and has no codes", c.name)
+	if c.Levels == nil {
+		return fmt.Errorf("column %q holds numbers, and has no codes", c.Name)
 	}
-	if c.given != nil {
+	if c.Codes != nil {
 		for i, row := range rows {
-			dst[i] = c.given[row]
+			dst[i] = c.Codes[row]
 		}
 		return nil
 	}
@@ -102,13 +101,13 @@ type spill struct {
 	linked bool // whether it still has a name, as Windows insists
 }
 
-// newSpill removes the file's name at once, so that nothing is left however the process ends.
-func newSpill() (*spill, error) {
+// openSpill removes the file's name at once, so that nothing is left however the process ends.
+func (p *Parsed) openSpill() error {
 	file, err := os.CreateTemp("", "pith-columns-")
-	if err != nil {
-		return nil, spillFailure(err)
+	if err == nil {
+		p.spill = &spill{file: file, linked: os.Remove(file.Name()) != nil}
 	}
-	return &spill{file: file, linked: os.Remove(file.Name()) != nil}, nil
+	return spillFailure(err)
 }
 
 func spillFailure(err error) error {
@@ -143,30 +142,26 @@ func newVector[T element](rows int, s *spill) vector[T] {
 	return v
 }
 
-// transfers holds buffers on the way to and from the file, of batchRows values each.
-var transfers = sync.Pool{New: func() any { return new([batchRows]float64) }}
+// transfers holds buffers on the way to and from the file. One of floats has room for as many codes.
+var transfers = sync.Pool{New: func() any { return new([]float64) }}
 
-func borrowBuffer[T element]() (values []T, owner *[batchRows]float64) {
-	owner = transfers.Get().(*[batchRows]float64)
-	return (*[batchRows]T)(unsafe.Pointer(owner))[:], owner
+func borrowBuffer[T element](count int) (values []T, owner *[]float64) {
+	owner = transfers.Get().(*[]float64)
+	*owner = slices.Grow(*owner, count)
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(*owner))), count), owner
 }
 
-// fill has set give the values of count rows from first on, some at a time: dst takes those from first+done.
-func (v *vector[T]) fill(first, count int, set func(dst []T, done int)) error {
+// fill has set give the values of count rows from first on.
+func (v *vector[T]) fill(first, count int, set func(dst []T)) error {
 	if v.file == nil {
-		set(v.values[first:first+count], 0)
+		set(v.values[first : first+count])
 		return nil
 	}
-	buffer, owner := borrowBuffer[T]()
+	buffer, owner := borrowBuffer[T](count)
 	defer transfers.Put(owner)
-	for done := 0; done < count; done += batchRows {
-		dst := buffer[:min(count-done, batchRows)]
-		set(dst, done)
-		if _, err := v.file.WriteAt(bytesOf(dst), v.position(first+done)); err != nil {
-			return spillFailure(err)
-		}
-	}
-	return nil
+	set(buffer)
+	_, err := v.file.WriteAt(bytesOf(buffer), v.position(first))
+	return spillFailure(err)
 }
 
 func (v *vector[T]) position(row int) int64 { return v.offset + int64(row)*int64(sizeOf[T]()) }
@@ -179,7 +174,7 @@ func gatherRows[D float64 | int, T element](dst []D, v *vector[T], rows []int) e
 		}
 		return nil
 	}
-	buffer, owner := borrowBuffer[T]()
+	buffer, owner := borrowBuffer[T](batchRows)
 	defer transfers.Put(owner)
 	for len(rows) > 0 {
 		first, n := rows[0], 1

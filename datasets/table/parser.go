@@ -56,7 +56,7 @@ func (a *tally) fault(row int, cell []byte, f *field) {
 
 // begin makes room for a sweep.
 func (p *parser) begin(rows int, s *spill) {
-	*p.into = parsedColumn{name: p.into.name}
+	*p.into = parsedColumn{Column: p.into.Column}
 	if p.category {
 		p.into.codes, p.labels = newVector[int16](rows, s), &labels{codes: map[spelling]int16{}}
 	} else {
@@ -70,9 +70,7 @@ func (p *parser) want(from *part) want {
 	if p.category {
 		p.labels.known = map[string]int16{}
 		return want{field: &f, take: func(b batch) error {
-			return p.into.codes.fill(from.first+b.first, len(b.cells), func(dst []int16, done int) {
-				p.labels.code(dst, b.cells[done:done+len(dst)], &f, p.absence)
-			})
+			return p.into.codes.fill(from.first+b.first, len(b.cells), func(dst []int16) { p.labels.code(dst, b.cells, &f, p.absence) })
 		}}
 	}
 	if f.typing == typedText && p.decimal != 0 {
@@ -81,11 +79,11 @@ func (p *parser) want(from *part) want {
 	return want{field: &f, numbers: true, take: func(b batch) error {
 		first := from.first + b.first
 		var counts tally
-		err := p.into.numbers.fill(first, len(b.cells)+len(b.numbers), func(dst []float64, done int) {
+		err := p.into.numbers.fill(first, len(b.cells)+len(b.numbers), func(dst []float64) {
 			if b.cells == nil {
-				p.copyNumbers(dst, b.numbers[done:], first+done, &f, &counts)
+				p.copyNumbers(dst, b.numbers, first, &f, &counts)
 			} else {
-				p.parseNumbers(dst, b.cells[done:], first+done, &f, &counts)
+				p.parseNumbers(dst, b.cells, first, &f, &counts)
 			}
 		})
 		p.mutex.Lock()
@@ -96,8 +94,7 @@ func (p *parser) want(from *part) want {
 }
 
 func (p *parser) copyNumbers(dst, numbers []float64, first int, f *field, counts *tally) {
-	for i := range dst {
-		value := numbers[i]
+	for i, value := range numbers {
 		switch {
 		case math.IsNaN(value):
 		case math.IsInf(value, 0):
@@ -113,8 +110,7 @@ func (p *parser) copyNumbers(dst, numbers []float64, first int, f *field, counts
 }
 
 func (p *parser) parseNumbers(dst []float64, cells [][]byte, first int, f *field, counts *tally) {
-	for i := range dst {
-		cell := cells[i]
+	for i, cell := range cells {
 		if f.typing == typedText {
 			cell = trim(cell)
 		}
@@ -161,14 +157,15 @@ func (p *parser) reconsider() bool {
 	return false
 }
 
-// checkNumbers names the first cell that is no number.
-func (p *parser) checkNumbers(t *Table) error {
+// settleNumbers counts the missing cells, or names the first that is no number.
+func (p *parser) settleNumbers(t *Table) error {
+	p.into.missing = t.Len() - p.tally.numbers
 	if p.tally.faults == 0 {
 		return nil
 	}
 	cell := p.tally.first
 	file, row := t.Locate(cell.row)
-	where := fmt.Sprintf("%s: row %d, column %q: %.40q", t.parts[file].name, row+1, p.into.name, cell.text)
+	where := fmt.Sprintf("%s: row %d, column %q: %.40q", t.parts[file].name, row+1, p.into.Name, cell.text)
 	decimal := cell.field.style.decimal
 	if isNumber([]byte(cell.text)) && decimal == 0 {
 		return fmt.Errorf("%s could have a decimal mark or a mark between thousands; say which mark is decimal with [Decimal] point or [Decimal] comma", where)

@@ -46,9 +46,11 @@ type field struct {
 	index     bool
 	style     style
 	typing    typing
-	separator byte         // of delimited text
-	node      parquet.Node // the type that a copy in Parquet keeps, if any
-	partition []byte       // if not nil, the value of every row
+	separator byte                 // of delimited text
+	node      parquet.Node         // the type that a copy in Parquet keeps, if any
+	spell     speller              // of Parquet
+	plain     bool                 // whether Parquet holds doubles or signed integers, which need no spelling
+	cell      func(row int) []byte // of a column that no file holds: a partition, or one in memory
 }
 
 // pointField describes numbers that pith has spelt.
@@ -67,7 +69,7 @@ type batch struct {
 	first   int             // the position of its first row among those scanned
 	numbers []float64       // NaN where null
 	cells   [][]byte        // empty where null
-	values  []parquet.Value // beside cells, for a field with a node
+	values  []parquet.Value // beside cells, from Parquet
 }
 
 // want asks for a column of a part. take may be called concurrently, with the batches in any order.
@@ -83,21 +85,12 @@ type scanner interface {
 }
 
 func (p *part) scan(ctx context.Context, rows []int, wants []want) error {
-	count := p.rows
-	if rows != nil {
-		count = len(rows)
-	}
 	var stored []want
 	for _, w := range wants {
-		if w.partition == nil {
+		if w.cell == nil {
 			stored = append(stored, w)
-			continue
-		}
-		cells := slices.Repeat([][]byte{w.partition}, min(count, batchRows))
-		for first := 0; first < count; first += batchRows {
-			if err := w.take(batch{first: first, cells: cells[:min(count-first, batchRows)]}); err != nil {
-				return err
-			}
+		} else if err := w.supply(ctx, rows, cmp.Or(len(rows), p.rows)); err != nil {
+			return err
 		}
 	}
 	if stored == nil {
@@ -114,6 +107,25 @@ func (p *part) scan(ctx context.Context, rows []int, wants []want) error {
 	}
 	if err := p.format.scan(ctx, content, rows, stored); err != nil {
 		return fmt.Errorf("%s: %w", p.name, err)
+	}
+	return nil
+}
+
+// supply scans a column that no file holds.
+func (w want) supply(ctx context.Context, rows []int, count int) error {
+	cells := make([][]byte, min(count, batchRows))
+	for first := 0; first < count; first += batchRows {
+		cells = cells[:min(count-first, batchRows)]
+		for i := range cells {
+			row := first + i
+			if rows != nil {
+				row = rows[row]
+			}
+			cells[i] = w.cell(row)
+		}
+		if err := cmp.Or(ctx.Err(), w.take(batch{first: first, cells: cells})); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -77,7 +77,7 @@ func readFile(ctx context.Context, f file, o Options, alone bool) (*part, error)
 	if err != nil {
 		err = fmt.Errorf("%s: %w", p.name, err)
 	}
-	if errors.Is(err, errNoRows) || errors.Is(err, errEmpty) || errors.Is(err, errNoParquetRows) {
+	if errors.Is(err, errNoRows) || errors.Is(err, errEmpty) || errors.Is(err, errNoTypedRows) {
 		p.noRows, err = err, nil
 	}
 	p.remarks = t.remarks

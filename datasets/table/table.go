@@ -82,6 +82,7 @@ type Column struct {
 type Table struct {
 	source  string
 	parts   []*part
+	given   []Column // of a table from memory
 	fields  []field  // those of the first part with rows
 	marks   []string // Options.Missing
 	memory  int64    // the limit
