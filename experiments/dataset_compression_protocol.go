@@ -43,8 +43,6 @@ func (p prototypeProtocol) validateFor(trainImages int) error {
 	switch {
 	case ascending("ps_radii", p.Radii) != nil || slices.Max(p.Radii) > 1:
 		return errors.New("ps_radii must be a rising list of numbers above 0 and at most 1")
-	case p.Iterations < 1:
-		return errors.New("iterations must be at least 1")
 	case !(p.RetryBelow > 0 && p.RetryBelow <= 1):
 		return errors.New("retry_below_share must be above 0 and at most 1")
 	case !(p.StuckBelow > 0 && p.StuckBelow <= 1):
@@ -52,7 +50,7 @@ func (p prototypeProtocol) validateFor(trainImages int) error {
 	case p.MaxDoublings < 1 || p.MaxDoublings > doublingsLimit:
 		return fmt.Errorf("max_doublings must be from 1 to %d", doublingsLimit)
 	}
-	return errors.Join(validatePrototypeSizes("sizes", p.Sizes, trainImages), positive("exchange_rounds", p.ExchangeRounds))
+	return errors.Join(validatePrototypeSizes("sizes", p.Sizes, trainImages), counts("iterations", p.Iterations), counts("exchange_rounds", p.ExchangeRounds))
 }
 
 func validatePrototypeSizes(key string, sizes []int, trainImages int) error {

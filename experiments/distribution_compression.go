@@ -44,15 +44,19 @@ func (p sensingParams) validate() error {
 	err := cmp.Or(
 		positive("bins", p.Bins), positive("bin_width", p.BinWidth), positive("measurements", p.Measurements),
 		ascending("sizes", p.Sizes), positive("iterations", p.Iterations), positive("first_step", p.FirstStep),
-		positive("stuck_share", p.StuckShare), positive("max_doublings", p.MaxDoublings), positive("penalties", p.Penalties...),
-		positive("exchange_work", p.ExchangeWork),
+		positive("stuck_share", p.StuckShare), counts("max_doublings", p.MaxDoublings), positive("penalties", p.Penalties...),
+		counts("exchange_work", p.ExchangeWork), fitsMemory("bins", p.Bins, "measurements", p.Measurements),
 	)
 	if err == nil && !slices.Contains(p.Sizes, p.TracedSize) {
 		return fmt.Errorf("traced_size is %d, which is not among the sizes", p.TracedSize)
 	} else if err != nil {
 		return err
 	}
-	return atMost("the largest of sizes", slices.Max(p.Sizes), p.Bins)
+	kept := 0 // Every iterate is kept, at every size.
+	for _, k := range p.Sizes {
+		kept += k
+	}
+	return cmp.Or(atMost("the largest of sizes", slices.Max(p.Sizes), p.Bins), fitsMemory("iterations", p.Iterations, "the sum of sizes", kept))
 }
 
 // sensing is one trial's problem: to find a sparse q with Aq near Ap.

@@ -49,7 +49,7 @@ func (p theorem4Params) validate() error {
 		positive("size", p.Size), atMost("size", p.Size, p.Coordinates),
 		positive("planted_share", p.PlantedShare), atMost("planted_share", p.PlantedShare, 1),
 		positive("start_spike", p.StartSpike), atMost("start_spike", p.StartSpike, 1),
-		positive("iterations", p.Iterations), ascending("ratios", p.Ratios),
+		counts("iterations", p.Iterations), ascending("ratios", p.Ratios),
 	); err != nil {
 		return err
 	}

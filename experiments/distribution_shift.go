@@ -29,7 +29,7 @@ func distributionShift() harness.Registered {
 		Name:    "distribution-shift",
 		Summary: "coreset paper, figure 1 left: a uniform constraint loses the minority",
 		Validate: func(p shiftParams) error {
-			return cmp.Or(p.validate(), positive("iterations", p.Iterations), ascending("control_c", p.ControlC))
+			return cmp.Or(p.validate(), counts("iterations", p.Iterations), ascending("control_c", p.ControlC))
 		},
 		Cases:  func(shiftParams) []string { return []string{harness.PaperCase, "separation", "variance"} },
 		Run:    runShift,

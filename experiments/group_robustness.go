@@ -55,7 +55,7 @@ func (p robustnessParams) validate() error {
 		return fmt.Errorf("train_share and validation_share sum to %v, which leaves nothing to test on", sum)
 	}
 	return cmp.Or(positive("train_share", p.TrainShare), positive("validation_share", p.ValidationShare),
-		positive("size", p.Size), ascending("first_scales", p.FirstScales), ascending("upweights", p.Upweights))
+		counts("size", p.Size), ascending("first_scales", p.FirstScales), ascending("upweights", p.Upweights))
 }
 
 // remedy is a method's coefficients.

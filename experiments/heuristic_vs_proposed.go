@@ -24,7 +24,7 @@ func heuristicVsProposed() harness.Registered {
 		Name:    "heuristic-vs-proposed",
 		Summary: "coreset paper, figure 1 right: group IHT against solving each group alone",
 		Validate: func(p heuristicParams) error {
-			return cmp.Or(p.validate(), positive("iterations", p.Iterations), positive("close_c", p.CloseC))
+			return cmp.Or(p.validate(), counts("iterations", p.Iterations), positive("close_c", p.CloseC))
 		},
 		Cases:  func(heuristicParams) []string { return []string{harness.PaperCase, "vanilla", "vanilla-close"} },
 		Run:    runHeuristic,

@@ -57,7 +57,8 @@ func (p matroidParams) validate() error {
 	}
 	return cmp.Or(
 		positive("points", p.Points), atMost("points", p.Points, 20), atMost("size", p.Size, p.Points/3),
-		positive("features", p.Features), positive("iterations", p.Iterations), positive("projections", p.Projections),
+		positive("features", p.Features), counts("iterations", p.Iterations), positive("projections", p.Projections),
+		fitsMemory("points", p.Points, "features", p.Features), fitsMemory("projections", p.Projections, "points", p.Points),
 	)
 }
 

@@ -70,7 +70,7 @@ func (p hardnessParams) validate() error {
 		positive("step_coordinates", p.StepCoordinates), atMost("step_coordinates", p.StepCoordinates, 20),
 		positive("step_size", p.StepSize), atMost("step_size", p.StepSize, p.StepCoordinates),
 		positive("target_cells", p.TargetCells), atMost("target_cells", p.TargetCells, 1<<20),
-		positive("cost_size", p.CostSize), positive("restarts", p.Restarts),
+		positive("cost_size", p.CostSize), counts("restarts", p.Restarts),
 		ascending("magnitudes", p.Magnitudes), ascending("deltas", p.Deltas),
 		ascending("steps", p.Steps), ascending("cost_coordinates", p.CostCoordinates),
 	); err != nil {
@@ -86,6 +86,7 @@ func (p hardnessParams) validate() error {
 		atMost("magnitudes", slices.Max(p.Magnitudes), 1<<24),
 		atMost("cost_coordinates", slices.Max(p.CostCoordinates), 1<<16),
 		atMost("cost_size", p.CostSize, p.CostCoordinates[0]),
+		fitsMemory("target_cells", p.TargetCells, "cost_coordinates", slices.Max(p.CostCoordinates)),
 	)
 }
 

@@ -77,15 +77,15 @@ func realDataCoresets(s study) harness.Registered {
 }
 
 func (p realDataParams) validate() error {
-	err := cmp.Or(positive("rows", p.Rows), positive("least_group", p.LeastGroup), positive("minimum", p.Minimum),
-		positive("iterations", p.Iterations), ascending("sizes", p.Sizes))
+	err := cmp.Or(positive("rows", p.Rows), counts("least_group", p.LeastGroup), counts("minimum", p.Minimum),
+		counts("iterations", p.Iterations), ascending("sizes", p.Sizes))
 	switch {
 	case err != nil:
 		return err
 	case p.Draws < 2:
 		return fmt.Errorf("draws is %d, but must be at least 2", p.Draws)
 	}
-	return atMost("the largest of sizes", slices.Max(p.Sizes), p.Rows)
+	return cmp.Or(atMost("the largest of sizes", slices.Max(p.Sizes), p.Rows), fitsMemory("rows", p.Rows, "draws", p.Draws))
 }
 
 // stratifiedSubsample returns n rows, of which each group has its proportion, but

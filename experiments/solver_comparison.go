@@ -51,7 +51,8 @@ func (p comparisonParams) validate() error {
 	case !slices.Contains(p.Sizes, p.TracedSize):
 		return fmt.Errorf("traced_size is %d, which is not among the sizes", p.TracedSize)
 	}
-	return atMost("the largest of sizes", slices.Max(p.Sizes), p.Rows)
+	return cmp.Or(atMost("the largest of sizes", slices.Max(p.Sizes), p.Rows),
+		atMost("passes", slices.Max(p.Passes), maxCount), fitsMemory("rows", p.Rows, "draws", p.Draws))
 }
 
 // likelihoods holds the rows' log-likelihood vectors at one set of draws, and their sum.

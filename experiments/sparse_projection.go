@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -89,22 +90,21 @@ func (p sparseParams) validate() error {
 		return fmt.Errorf("cells is %d, but must be from 1 to %.0f", p.Cells, min(cells, 1<<20))
 	case !(p.UniformShare >= 0 && p.UniformShare <= 1):
 		return fmt.Errorf("uniform_share is %g, but must be from 0 to 1", p.UniformShare)
-	case p.Iterations < 1:
-		return fmt.Errorf("iterations is %d, but must be at least 1", p.Iterations)
 	case !(p.FirstStep > 0) || math.IsInf(p.FirstStep, 0):
 		return fmt.Errorf("first_step is %g, but must be positive and finite", p.FirstStep)
 	case !(p.StuckBelow >= 0):
 		return fmt.Errorf("stuck_below is %g, but must be at least 0", p.StuckBelow)
 	case p.MaxDoublings < 0 || p.MaxDoublings > 100:
 		return fmt.Errorf("max_doublings is %d, but must be from 0 to 100", p.MaxDoublings)
-	case p.FewRestarts < 1:
-		return fmt.Errorf("few_restarts is %d, but must be at least 1", p.FewRestarts)
 	case p.StartCells < 0:
 		return fmt.Errorf("start_cells is %d, but must be at least 0", p.StartCells)
 	case p.ExchangeRestarts < 0:
 		return fmt.Errorf("exchange_restarts is %d, but must be at least 0", p.ExchangeRestarts)
 	}
-	return positive("control_trials", p.ControlTrials)
+	return cmp.Or(
+		counts("iterations", p.Iterations), counts("few_restarts", p.FewRestarts), counts("control_trials", p.ControlTrials),
+		atMost("start_cells", int64(p.StartCells), maxCount), atMost("exchange_restarts", int64(p.ExchangeRestarts), maxCount),
+	)
 }
 
 func (p sparseKLParams) validate() error {

@@ -65,6 +65,28 @@ func atMost[T constraints.Integer | constraints.Float](key string, value, limit 
 	return nil
 }
 
+const (
+	// maxNumbers is the most that one array of a trial may hold: 4 GiB of float64.
+	maxNumbers = 1 << 29
+	// maxLength bounds each side of a matrix, since a solver keeps some ten vectors as long.
+	maxLength = maxNumbers / 8
+	// maxCount bounds what costs only time: no run gets so far, and sums of it cannot overflow.
+	maxCount = 1_000_000_000_000
+)
+
+// counts refuses a parameter that is not from 1 to maxCount.
+func counts(key string, value int) error {
+	return cmp.Or(positive(key, value), atMost(key, int64(value), maxCount))
+}
+
+// fitsMemory refuses two parameters that are too large as the sides of a matrix.
+func fitsMemory(rowsKey string, rows int, columnsKey string, columns int) error {
+	return cmp.Or(
+		atMost(rowsKey, rows, maxLength), atMost(columnsKey, columns, maxLength),
+		atMost(rowsKey+" × "+columnsKey, int64(rows)*int64(columns), maxNumbers),
+	)
+}
+
 func normalMatrix(rng *rand.Rand, rows, cols int) *mat.Dense {
 	data := make([]float64, rows*cols)
 	for i := range data {

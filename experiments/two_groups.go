@@ -25,8 +25,9 @@ type twoGroups struct {
 
 func (g twoGroups) validate() error {
 	return cmp.Or(
-		positive("majority", g.Majority), positive("minority", g.Minority), positive("features", g.Features),
+		counts("majority", g.Majority), counts("minority", g.Minority), positive("features", g.Features),
 		positive("std", g.Std), positive("c", g.C), positive("size", g.Size), atMost("size", g.Size, g.Majority+g.Minority),
+		fitsMemory("(majority + minority)", g.Majority+g.Minority, "features", g.Features),
 	)
 }
 
