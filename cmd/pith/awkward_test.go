@@ -24,7 +24,7 @@ func TestAwkwardTables(t *testing.T) {
 		{"coreset codes.parquet --predictors x --group g --size 12" + poisson, 0, []string{"345.1 10 4", "345.10 10 4"}},
 		{"coreset codes.csv --predictors x --group g --categorical g --size 12" + poisson, 0, []string{"345.1 10 4", "345.10 10 4"}},
 		{"coreset missing-code.csv --size 10 --missing=-99,-7" + poisson, 0, []string{"10 of 28 rows", "warning:", `"-7"`}},
-		{"coreset dots-first.csv --model linear --response y --predictors x --size 10", 0, []string{"dropped"}},
+		{"coreset dots-first.csv --model linear --response y --predictors x --size 99 -o -", 0, []string{"dropped 1 with", ".weight,id,x,y 2,1,2,2.338,"}},
 		{"coreset heavy-group.csv --predictors x --weights w --group region --size 45" + logistic, 0, []string{"45 of"}},
 		{"coreset heavy-group.csv --predictors x --weights w --group region --size 21" + logistic, 0, []string{"21 of"}},
 		{"coreset part-upper.csv part-title.csv --model logistic --response ok --size 20", 0, []string{"20 of"}},
@@ -39,7 +39,23 @@ func TestAwkwardTables(t *testing.T) {
 		{"coreset no-events.csv --size 10" + poisson, 0, []string{`warning: the rows of "g=b" have no events`}},
 		{"coreset dates.parquet --size 100" + poisson, 0, []string{"levels, such as", "leave it out of --predictors"}},
 		{"coreset unit-weights.csv --model linear --response z --predictors x --weights w --size 10", 0, []string{`warning: the weights in "w" sum to 1,`}},
-		{"coreset rownames.csv --size 10" + poisson, 0, []string{`the model takes "x"`}},
+		{"coreset rownames.csv --size 10" + poisson, 0, []string{`the model takes "x", "g" note:`}},
+		{"prototypes extra-cell.csv --size 3", 0, []string{"the first cell of each row taken as a row name"}},
+		{"prototypes table.dta --size 3", 2, []string{"Stata", "export the table as CSV"}},
+		{"prototypes formulas.xlsx --size 3", 2, []string{`"y" is empty, and the workbook's formulas have no saved values`}},
+		{"sparsify formulas.xlsx --size 1", 2, []string{"formulas have no saved values"}},
+		{"prototypes numbers.xlsx --size 6 -o -", 0, []string{"1,1,0" + strings.Repeat(",7.6", 9) + " "}},
+		{"prototypes dates.xlsx --size 6 -o -", 0, []string{"1,1,0,2024-01,2024,Friday,01,05/01,20240105,"}},
+		{"prototypes twoheader.csv --size 3", 2, []string{"--header-rows"}},
+		{"prototypes twoheader.csv --size 3 --features id --header-rows 2", 0, []string{"3 of 20 rows"}},
+		{"prototypes three-headers.csv --size 3", 2, []string{"--header-rows"}},
+		{"prototypes three-headers.csv --size 3 --header-rows 3", 0, []string{"read 30 rows"}},
+		{"prototypes subheader.csv --size 3 --header-rows 2", 0, []string{"read 12 rows"}},
+		{"coreset four-rows.csv --log-lik draws-with-matrix.csv --size 2", 0, []string{"2 of 4 rows"}},
+		{"coreset three-levels.csv --log-lik draws-with-matrix.csv --size 2", 2, []string{"has 50 draws for 4 rows"}},
+		{"coreset three-levels.csv --log-lik draws-with-matrix.csv --log-lik-skip 20 --size 2", 2, []string{"has 30 draws for 4 rows"}},
+		{"coreset three-levels.csv --log-lik-skip 20 --size 2" + logistic, 2, []string{"--log-lik-skip needs --log-lik"}},
+		{"solve float16.npy --size 1", 0, []string{"read 2 rows and 3 columns"}},
 	} {
 		status, stdout, stderr := invoke(t, c.line)
 		said := strings.Join(strings.Fields(stdout+stderr), " ")
@@ -47,6 +63,17 @@ func TestAwkwardTables(t *testing.T) {
 			t.Errorf("%s: exit %d, want %d with %q\n%s%s", c.line, status, c.status, c.want, stdout, stderr)
 		}
 	}
+}
+
+func TestGeneratedQuantitiesTellOfTheirWarmUp(t *testing.T) {
+	draws := contents(t, "testdata/cases/draws-with-matrix.csv")
+	t.Chdir(t.TempDir())
+	put(t, "t.csv", "x\n1\n2\n3\n4\n")
+	put(t, "gq.csv", "# method = generate_quantities\n# fitted_params = fit.csv\n"+draws)
+	const line = "coreset t.csv --log-lik gq.csv --size 2"
+	wantNote(t, summaryOf[subset.CoresetReport](t, line), "pass over those draws with --log-lik-skip")
+	put(t, "fit.csv", "# num_warmup = 20\n# save_warmup = 1\n"+draws)
+	wantNote(t, summaryOf[subset.CoresetReport](t, line), "dropped 20 draws")
 }
 
 func TestEachPartKeepsItsDecimalMark(t *testing.T) {

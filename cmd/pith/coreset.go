@@ -27,7 +27,7 @@ type coresetFlags struct {
 	spec    subset.CoresetSpec
 
 	logLik         []string
-	logLikName     string
+	draws          datasets.DrawsOptions
 	plot, language string
 }
 
@@ -55,7 +55,8 @@ func coresetCommand(programArgs []string) *cobra.Command {
 	flags.StringVar(&o.spec.Offset, "offset", "", "`column` added to the linear predictor, such as a log exposure")
 	flags.StringSliceVar(&o.spec.Group, "group", nil, "`columns` whose groups are kept; several are crossed")
 	flags.StringArrayVar(&o.logLik, "log-lik", nil, "in place of a model, `files` of pointwise log-likelihood draws: CmdStan CSVs or one .npy")
-	flags.StringVar(&o.logLikName, "log-lik-name", "log_lik", "the `variable` to take from CmdStan files")
+	flags.StringVar(&o.draws.Variable, "log-lik-name", "log_lik", "the `variable` to take from CmdStan files")
+	flags.IntVar(&o.draws.Skip, "log-lik-skip", 0, "`draws` to pass over at the start of each chain, such as warm-up that its file does not mark")
 	flags.StringVar(&o.spec.Method, "method", "exchange", "one of "+strings.Join(algorithms.Names(), ", "))
 	flags.Uint64Var(&o.spec.Seed, "seed", 1, "seed of the posterior draws and the sampling")
 	flags.StringVar(&o.plot, "plot", "", "draw the shares and the coefficients in this .png, .svg or .pdf `file`")
@@ -78,8 +79,9 @@ func (o *coresetFlags) run(cmd *cobra.Command, paths []string) (err error) {
 	if err = cmp.Or(o.cluster.check(cmd.Flags(), paths), o.complete(cmd), err, o.checkDestinations(inputs)); err != nil {
 		return err
 	}
+	var drawNotes []string
 	if o.logLik != nil {
-		if o.spec.LogLik, err = datasets.ReadDraws(o.logLik, o.logLikName); err != nil {
+		if o.spec.LogLik, drawNotes, err = datasets.ReadDrawsWith(o.logLik, o.draws); err != nil {
 			return fmt.Errorf("--log-lik: %w", err)
 		}
 	}
@@ -93,6 +95,7 @@ func (o *coresetFlags) run(cmd *cobra.Command, paths []string) (err error) {
 	if err != nil {
 		return err
 	}
+	report.Notes = append(report.Notes, drawNotes...)
 	report.Advice = spell(report.Advice)
 	if err := o.writeFiles(cmd, report); err != nil {
 		return err
@@ -117,6 +120,8 @@ func (o *coresetFlags) complete(cmd *cobra.Command) (err error) {
 		o.spec.PriorScale = 0
 	case given("log-lik-name"):
 		return errors.New("--log-lik-name needs --log-lik")
+	case given("log-lik-skip"):
+		return errors.New("--log-lik-skip needs --log-lik")
 	case o.spec.PriorScale == 0:
 		return errors.New("--prior-scale is 0, but must be positive and finite")
 	}

@@ -70,11 +70,6 @@ func (t *textFile) index(ctx context.Context, l *layout, o Options) error {
 	if t.Len() == 0 {
 		return errNoRows
 	}
-	for place, e := range seen {
-		if t.unsaved && !e.values {
-			t.empty = append(t.empty, place)
-		}
-	}
 	t.chooseStyles(seen, o.Decimal)
 	if l.skipped > 0 {
 		t.remark("%s skipped at the top", plural.Count(l.skipped, "line"))
@@ -123,7 +118,7 @@ func (t *textFile) name(l *layout, seen []evidence, names []string) error {
 		inner := l.header == nil && !t.sheet && (place < l.least || place < len(names))
 		if name != "" || seen[place].values || inner {
 			index := l.header != nil && len(t.fields) == 0 && name == "" || indexName.MatchString(name)
-			t.fields = append(t.fields, field{name: name, place: place, index: index})
+			t.fields = append(t.fields, field{name: name, place: place, index: index, unsaved: t.unsaved && !seen[place].values})
 		}
 	}
 	if names != nil && len(names) != len(t.fields) {

@@ -44,6 +44,7 @@ type field struct {
 	name      string
 	place     int // among the cells of a record, or the leaves of a Parquet schema
 	index     bool
+	unsaved   bool // empty, in a workbook whose formulas have no saved values
 	style     style
 	typing    typing
 	separator byte                 // of delimited text

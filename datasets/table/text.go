@@ -18,8 +18,7 @@ type textFile struct {
 	starts    []int64 // where each row begins in text
 	end       int64   // where the last one ends
 	fields    []field
-	unsaved   bool  // the workbook has formulas without saved values
-	empty     []int // the places of its empty columns, if so
+	unsaved   bool // the workbook has formulas without saved values
 	missing   marks
 	memory    int64    // the limit
 	remarks   []string // for Describe
@@ -49,7 +48,7 @@ func (p *part) readText(ctx context.Context, t *textFile, o Options, alone bool)
 	index := &textIndex{separator: t.separator, end: t.end}
 	p.format = index
 	if alone {
-		index.starts, index.unsaved = t.starts, t.empty
+		index.starts = t.starts
 		return err
 	}
 	previous := int64(0)
@@ -66,7 +65,6 @@ type textIndex struct {
 	starts    []int64
 	gaps      []byte // in place of starts for one file of many: their differences, at a byte or two a row
 	end       int64
-	unsaved   []int // the places of columns that are empty for want of saved values
 }
 
 func (x *textIndex) offsets() []int64 {
@@ -105,11 +103,6 @@ func (t *textFile) spans(rows []int) []span {
 }
 
 func (x *textIndex) scan(ctx context.Context, content *store, rows []int, wants []want) error {
-	for _, w := range wants {
-		if w.numbers && slices.Contains(x.unsaved, w.place) {
-			return fmt.Errorf("column %q is empty, and the workbook's formulas have no saved values; open it in a spreadsheet program and save it again", w.name)
-		}
-	}
 	t := &textFile{text: content, separator: x.separator, starts: x.offsets(), end: x.end}
 	spans := t.spans(rows)
 	type scratch struct {
