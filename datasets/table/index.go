@@ -45,10 +45,11 @@ func (t *textFile) index(ctx context.Context, l *layout, o Options) error {
 		}
 		if n := len(t.starts); n == cap(t.starts) {
 			// The old index and the new one, twice as long, both exist for a moment.
-			if t.text.held()+3*8*int64(n) > t.memory {
+			room := max(2*n, 64)
+			if t.text.held()+8*int64(n+room) > t.memory {
 				return tooLarge(fmt.Sprintf("more than %d rows", n), t.memory)
 			}
-			t.starts = append(make([]int64, 0, max(2*n, 64)), t.starts...)
+			t.starts = append(make([]int64, 0, room), t.starts...)
 		}
 		t.starts, t.end = append(t.starts, start.offset), end
 		for col, cell := range cells[:min(len(cells), l.width)] {
