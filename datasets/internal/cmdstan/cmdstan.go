@@ -16,7 +16,7 @@ import (
 // maxLine allows tens of millions of columns, and bounds what a file without line ends can take.
 const maxLine = 1 << 30
 
-var errCutShort = errors.New("the file stops in the middle of a line; has the sampler finished?")
+var errCutShort = errors.New("the file stops in the middle of a line; has the sampler finished? If the file is whole, end it with a line feed")
 
 // Chain is the rows of one file.
 type Chain struct {
@@ -128,7 +128,7 @@ func (c *Chain) add(line []byte, number int) (err error) {
 	case len(line) == 0:
 	case line[0] == '#' && c.places == nil:
 		c.settings.add(string(line[1:]))
-	case line[0] == '#':
+	case line[0] == '#' && !c.isRow(line):
 		// The sampler's own mark outranks the count, should warm-up have been cut out already.
 		if bytes.Contains(line, []byte("Adaptation terminated")) {
 			c.warmUp = min(c.warmUp, len(c.rows))
@@ -151,6 +151,11 @@ func (c *Chain) add(line []byte, number int) (err error) {
 	return err
 }
 
+// isRow tells a row whose first cell is a spreadsheet's error, such as #NUM!, from a comment.
+func (c *Chain) isRow(line []byte) bool {
+	return len(c.places) > 1 && !bytes.HasPrefix(line, []byte("# ")) && bytes.Count(line, []byte(","))+1 == len(c.places)
+}
+
 func (c *Chain) parseRow(line []byte) ([]float64, error) {
 	comma := []byte(",")
 	if fields := bytes.Count(line, comma) + 1; fields != len(c.places) {
@@ -163,7 +168,7 @@ func (c *Chain) parseRow(line []byte) ([]float64, error) {
 		if place < 0 {
 			continue
 		}
-		v, err := strconv.ParseFloat(string(bytes.TrimSpace(field)), 64)
+		v, err := strconv.ParseFloat(string(bytes.Trim(field, "\" \t")), 64)
 		if err != nil || math.IsNaN(v) || math.IsInf(v, 0) {
 			return nil, fmt.Errorf("%s.%d is %.30q; it must be a finite number", c.variable, place+1, field)
 		}

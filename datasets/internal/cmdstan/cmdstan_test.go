@@ -38,6 +38,7 @@ var readable = map[string]string{
 	"variational":      "# method = variational\n" + header + junk + body,
 	"quoted matrix":    `"S[1,1]","log_lik[2]","S[1,2]","log_lik[1]"` + "\n" + body,
 	"bare array":       "S[1,1,1],log_lik[2],S[1, 1, 2],log_lik[1]\n" + body,
+	"resaved":          header + `#NUM!,"-2",0,"-1"` + "\n# 1, 2, 3, 4\n-8,-4,0,-3\n",
 	"unnamed columns":  ",log_lik.2,,log_lik.1\n" + body,
 	"brackets":         `"lp__","log_lik[2]","a","log_lik[1]"` + "\n" + body,
 }
@@ -63,6 +64,7 @@ var refused = map[string]string{
 	`thin is "0"`:                                      saved + "# thin = 0\n" + header + body,
 	`num_warmup is ""`:                                 "# save_warmup = 1\n" + header + body,
 	"netCDF":                                           "\x89HDF\r\n",
+	"separated by commas":                              "lp__;log_lik.1\n0;1\n",
 	"must end in .npy":                                 "\x93NUMPY",
 }
 

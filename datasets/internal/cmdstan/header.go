@@ -1,6 +1,7 @@
 package cmdstan
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -70,6 +71,9 @@ func locate(header, variable string) (places []int, length int, err error) {
 		length++
 	}
 	if length == 0 && variable != "" {
+		if strings.ContainsAny(header, ";\t") {
+			return nil, 0, errors.New("the columns must be separated by commas, as CmdStan writes them")
+		}
 		found := ""
 		if len(vectors) > 0 {
 			found = fmt.Sprintf(" (the file has %.40q, and [LogLikName] chooses one)", vectors)
