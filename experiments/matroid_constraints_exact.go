@@ -12,6 +12,7 @@ import (
 
 	"github.com/pith/pith/algorithms/nnls"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/indices"
 )
 
 // supportFit is the best fit with non-negative weights on one support.
@@ -67,11 +68,7 @@ func nearestByEnumeration(v []float64, allowed []supportFit) float64 {
 // greedyProjection visits the entries by falling rank, keeps each that leaves the
 // set allowed, and then clears the negative ones.
 func greedyProjection(v []float64, rank func(float64) float64, allows func([]int) bool) sparse.Weights {
-	order := make([]int, len(v))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rank(v[b]), rank(v[a])) })
+	order := indices.Ordered(len(v), func(a, b int) int { return cmp.Compare(rank(v[b]), rank(v[a])) })
 	var kept []int
 	w := make([]float64, len(v))
 	for _, point := range order {

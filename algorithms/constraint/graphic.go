@@ -1,5 +1,7 @@
 package constraint
 
+import "github.com/pith/pith/internal/indices"
+
 // Graphic allows at most k edges of a graph that contain no cycle. Point i is
 // the edge between the two vertices in edges[i].
 func Graphic(edges [][2]int, k int) (*Constraint, error) {
@@ -9,10 +11,7 @@ func Graphic(edges [][2]int, k int) (*Constraint, error) {
 	}
 	ends, vertices := renumber(lists)
 	return newMatroid(&Constraint{kind: "graphic", n: len(edges)}, k, func() adder {
-		parent := make([]int, vertices)
-		for v := range parent {
-			parent[v] = v
-		}
+		parent := indices.UpTo(vertices)
 		root := func(v int) int {
 			for parent[v] != v {
 				parent[v] = parent[parent[v]]

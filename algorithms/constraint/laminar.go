@@ -3,7 +3,8 @@ package constraint
 import (
 	"cmp"
 	"fmt"
-	"slices"
+
+	"github.com/pith/pith/internal/indices"
 )
 
 // Cap limits how many of its points a set may hold.
@@ -19,11 +20,7 @@ func Laminar(n int, caps []Cap, k int) (*Constraint, error) {
 	if err != nil {
 		return nil, err
 	}
-	order := make([]int, len(caps))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(len(caps[b].Points), len(caps[a].Points)) })
+	order := indices.Ordered(len(caps), func(a, b int) int { return cmp.Compare(len(caps[b].Points), len(caps[a].Points)) })
 	// Node 0 is the root, and node i+1 is cap i. A point's cell is its innermost node.
 	parent, most := make([]int32, len(caps)+1), make([]int, len(caps)+1)
 	c.kind, c.cells, most[0] = "laminar", make([]int32, n), k

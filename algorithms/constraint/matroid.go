@@ -74,12 +74,4 @@ func (g greedy) choose(candidates []int, _ []float64, _ bool) []int {
 	return chosen
 }
 
-func (g greedy) allows(set []int) bool {
-	add := g.empty()
-	for _, point := range set {
-		if !add(point) {
-			return false
-		}
-	}
-	return true
-}
+func (g greedy) allows(set []int) bool { return len(g.choose(set, nil, true)) == len(set) }

@@ -18,33 +18,17 @@ const maxSupports = 3e6
 // order. The trace has the loss after each improvement. Functionals are treated
 // as in [Greedy].
 func Exact(ctx context.Context, p Problem) (Result, error) {
-	return p.selectSupport(ctx, solver.Converged, func(s search, p Problem) ([]float64, error) {
-		return selectExactly(ctx, s, p.Lattice, p.Size)
-	})
+	return p.selectSupport(ctx, solver.Converged, selectExactly)
 }
 
 // ProjectExact returns the k-sparse distribution nearest to z in l2, with the
 // limit and the ties of [Exact]. The values of z may have any sign.
 func ProjectExact(ctx context.Context, z Function, k int) (Distribution, error) {
-	k, err := z.lattice.supportSize(k)
-	if err != nil {
-		return Distribution{}, err
-	}
-	p, err := new(l2Search).projectExactly(ctx, z, k)
+	p, err := new(l2Search).project(ctx, z, k, selectExactly)
 	if ctx.Err() != nil {
 		return Distribution{}, ctx.Err()
 	}
 	return p, err
-}
-
-func (s *l2Search) projectExactly(ctx context.Context, z Function, k int) (Distribution, error) {
-	if err := s.load(z, k); err != nil {
-		return Distribution{}, err
-	}
-	if _, err := selectExactly(ctx, s, z.lattice, k); err != nil {
-		return Distribution{}, err
-	}
-	return s.minimiser()
 }
 
 // selectExactly scores every support that its lower bound does not rule out.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/algorithms/solver"
+	"github.com/pith/pith/internal/indices"
 )
 
 // Search is a local search for problems too large for [Exact]. It starts from the
@@ -27,25 +28,25 @@ func Search(ctx context.Context, p Problem, restarts int, rng *rand.Rand) (Resul
 	if restarts > 0 && rng == nil {
 		return Result{}, errors.New("restarts need a random generator")
 	}
-	return p.selectSupport(ctx, solver.Converged, func(s search, p Problem) ([]float64, error) {
-		return selectByExchange(ctx, s, p, restarts, rng)
+	return p.selectSupport(ctx, solver.Converged, func(ctx context.Context, s search, l Lattice, k int) ([]float64, error) {
+		return selectByExchange(ctx, s, l, k, restarts, rng)
 	})
 }
 
-func selectByExchange(ctx context.Context, s search, p Problem, restarts int, rng *rand.Rand) ([]float64, error) {
-	order, peaks := p.Lattice.coordinates(), s.peaks(restarts-restarts/2)
+func selectByExchange(ctx context.Context, s search, l Lattice, k, restarts int, rng *rand.Rand) ([]float64, error) {
+	order, peaks := indices.UpTo(len(l.levels)), s.peaks(restarts-restarts/2)
 	var best, fixed []int
 	var trace []float64
 	for start := 0; start == 0 || start <= restarts && !ended(ctx); start++ {
 		if start > 0 {
 			order = rng.Perm(len(order))
-			fixed = order[:rng.IntN(p.Size+1)]
+			fixed = order[:rng.IntN(k+1)]
 			if start%2 == 1 && len(peaks) > 0 {
 				fixed, peaks = peaks[0], peaks[1:]
 			}
 		}
 		moveTo(s, fixed)
-		support, scores, err := extendGreedily(ctx, s, slices.Clone(fixed), without(order, fixed), p.Size)
+		support, scores, err := extendGreedily(ctx, s, slices.Clone(fixed), without(order, fixed), k)
 		if err != nil {
 			return nil, err
 		}

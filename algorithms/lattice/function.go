@@ -7,6 +7,8 @@ import (
 	"iter"
 	"math"
 	"slices"
+
+	"github.com/pith/pith/internal/indices"
 )
 
 // Function is an immutable real function on a lattice. It stores some cells one
@@ -94,7 +96,7 @@ func (l Lattice) Tabulate(value func(cell []int) float64) (Function, error) {
 	if len(l.levels) == 0 {
 		return Function{}, errNoLattice
 	}
-	listed, err := l.list(l.coordinates(), value)
+	listed, err := l.list(indices.UpTo(len(l.levels)), value)
 	if err != nil {
 		return Function{}, err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/algorithms/solver"
+	"github.com/pith/pith/internal/indices"
 )
 
 // Greedy is forward selection: it adds, Size times, the coordinate that allows
@@ -16,38 +17,24 @@ import (
 // takes a convex solve, and must be finite at the uniform distribution on every
 // support; the status is [solver.IterationLimit] if such a solve did not converge.
 func Greedy(ctx context.Context, p Problem, ties *rand.Rand) (Result, error) {
-	return p.selectSupport(ctx, solver.SizeReached, func(s search, p Problem) ([]float64, error) {
-		return selectGreedily(ctx, s, p.Lattice, p.Size, ties)
-	})
+	return p.selectSupport(ctx, solver.SizeReached, greedily(ties))
 }
 
 // ProjectGreedy returns a k-sparse distribution near z in l2, by the selection
 // of [Greedy]. The values of z may have any sign.
 func ProjectGreedy(z Function, k int, ties *rand.Rand) (Distribution, error) {
-	k, err := z.lattice.supportSize(k)
-	if err != nil {
-		return Distribution{}, err
-	}
-	return new(l2Search).projectGreedily(context.Background(), z, k, ties)
+	return new(l2Search).project(context.Background(), z, k, greedily(ties))
 }
 
-func (s *l2Search) projectGreedily(ctx context.Context, z Function, k int, ties *rand.Rand) (Distribution, error) {
-	if err := s.load(z, k); err != nil {
-		return Distribution{}, err
+func greedily(ties *rand.Rand) selection {
+	return func(ctx context.Context, s search, l Lattice, k int) ([]float64, error) {
+		candidates := indices.UpTo(len(l.levels))
+		if ties != nil {
+			candidates = ties.Perm(len(candidates))
+		}
+		_, scores, err := extendGreedily(ctx, s, nil, candidates, k)
+		return scores, err
 	}
-	if _, err := selectGreedily(ctx, s, z.lattice, k, ties); err != nil {
-		return Distribution{}, err
-	}
-	return s.minimiser()
-}
-
-func selectGreedily(ctx context.Context, s search, l Lattice, k int, ties *rand.Rand) ([]float64, error) {
-	candidates := l.coordinates()
-	if ties != nil {
-		candidates = ties.Perm(len(candidates))
-	}
-	_, scores, err := extendGreedily(ctx, s, nil, candidates, k)
-	return scores, err
 }
 
 // extendGreedily grows the support that the search holds to k coordinates, and

@@ -94,12 +94,11 @@ func (d *descent) project(z Function) (p Distribution) {
 	if d.err != nil {
 		return p
 	}
-	var err error
+	choose := greedily(d.settings.Ties)
 	if d.settings.ExactProjection {
-		p, err = d.projector.projectExactly(d.ctx, z, d.problem.Size)
-	} else {
-		p, err = d.projector.projectGreedily(d.ctx, z, d.problem.Size, d.settings.Ties)
+		choose = selectExactly
 	}
+	p, err := d.projector.project(d.ctx, z, d.problem.Size, choose)
 	if err != nil {
 		d.err = fmt.Errorf("projecting a gradient step: %w", err)
 	}

@@ -59,15 +59,6 @@ func (l Lattice) match(other Lattice) error {
 	return nil
 }
 
-// coordinates returns 0 … n−1.
-func (l Lattice) coordinates() []int {
-	all := make([]int, len(l.levels))
-	for i := range all {
-		all[i] = i
-	}
-	return all
-}
-
 // count returns |X_S|.
 func (l Lattice) count(support []int) float64 {
 	count := 1.0

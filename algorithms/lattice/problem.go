@@ -39,9 +39,11 @@ func (p Problem) checked() (Problem, error) {
 	return p, err
 }
 
-// selectSupport runs a selection that leaves its choice in the search and returns
-// its scores. The status is done unless the work was cut short.
-func (p Problem) selectSupport(ctx context.Context, done solver.Status, choose func(search, Problem) ([]float64, error)) (Result, error) {
+// selection chooses k coordinates, leaves them in the search and returns its scores.
+type selection func(ctx context.Context, s search, l Lattice, k int) ([]float64, error)
+
+// selectSupport runs a selection. The status is done unless the work was cut short.
+func (p Problem) selectSupport(ctx context.Context, done solver.Status, choose selection) (Result, error) {
 	p, err := p.checked()
 	if err != nil {
 		return Result{}, err
@@ -51,7 +53,7 @@ func (p Problem) selectSupport(ctx context.Context, done solver.Status, choose f
 		return Result{}, err
 	}
 	r := Result{Status: done}
-	if r.Trace, err = choose(s, p); err != nil {
+	if r.Trace, err = choose(ctx, s, p.Lattice, p.Size); err != nil {
 		return Result{}, err
 	}
 	r.Supports = s.counter().supports

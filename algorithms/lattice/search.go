@@ -86,6 +86,21 @@ func (s *l2Search) minimiser() (Distribution, error) {
 	}), nil
 }
 
+// project returns the distribution nearest to z on the k coordinates that a selection chooses.
+func (s *l2Search) project(ctx context.Context, z Function, k int, choose selection) (Distribution, error) {
+	k, err := z.lattice.supportSize(k)
+	if err != nil {
+		return Distribution{}, err
+	}
+	if err := s.load(z, k); err != nil {
+		return Distribution{}, err
+	}
+	if _, err := choose(ctx, s, z.lattice, k); err != nil {
+		return Distribution{}, err
+	}
+	return s.minimiser()
+}
+
 // threshold lowers τ through descending groups until the mass above it is one,
 // and also returns Σp². It gives τ as the least value kept, less a lift: on a
 // huge support the lift is far below the rounding error of τ.

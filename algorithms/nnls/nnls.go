@@ -8,6 +8,7 @@ import (
 
 	"github.com/pith/pith/algorithms/internal/active"
 	"github.com/pith/pith/algorithms/internal/frame"
+	"github.com/pith/pith/internal/indices"
 )
 
 // Solve returns the w ≥ 0 that minimises ‖Xᵀw − y‖, where X has a row per
@@ -19,12 +20,8 @@ func Solve(ctx context.Context, x *mat.Dense, y []float64) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	all := make([]int, f.X.Rows)
-	for i := range all {
-		all[i] = i
-	}
 	set := active.New(f)
-	set.Optimise(ctx, all)
+	set.Optimise(ctx, indices.UpTo(f.X.Rows))
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

@@ -3,7 +3,8 @@ package sparse
 
 import (
 	"cmp"
-	"slices"
+
+	"github.com/pith/pith/internal/indices"
 )
 
 // Weights is a sparse vector: point Points[i] has weight Values[i], and every
@@ -24,11 +25,7 @@ func FromDense(v []float64) Weights {
 
 // FromPairs returns the non-zero weights among those of distinct points in any order.
 func FromPairs(points []int, values []float64) Weights {
-	order := make([]int, len(points))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(points[a], points[b]) })
+	order := indices.Ordered(len(points), func(a, b int) int { return cmp.Compare(points[a], points[b]) })
 	var w Weights
 	for _, i := range order {
 		w.appendNonZero(points[i], values[i])

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/pith/pith/internal/indices"
 	"github.com/pith/pith/internal/plural"
 )
 
@@ -43,7 +44,7 @@ func (t *Table) Columns(ctx context.Context, requests []Request) ([]Column, erro
 	for i := range columns {
 		switch c := &columns[i]; {
 		case c.Levels != nil:
-			c.Codes = sequence(0, t.Len()) // each row gives way to its code
+			c.Codes = indices.UpTo(t.Len()) // each row gives way to its code
 			err = errors.Join(err, parsed.Codes(c.Codes, i, c.Codes))
 		case t.given != nil:
 			c.Numbers = slices.Clone(parsed.columns[i].numbers.values)
@@ -166,7 +167,7 @@ func (t *Table) guessKinds(ctx context.Context, parsers []*parser) error {
 			}})
 		}
 	}
-	err := first.scan(ctx, sequence(0, min(first.rows, sample)), wants)
+	err := first.scan(ctx, indices.UpTo(min(first.rows, sample)), wants)
 	for i, p := range parsers {
 		p.category = p.category || lead[i].Load() < 0
 	}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/pith/pith/internal/indices"
 )
 
 // person is a row of the table that is split. Its fields are in the order of the columns.
@@ -82,7 +84,7 @@ func TestAnySplitReadsAsTheJoinedTable(t *testing.T) {
 		if got := copied(t, parts); got != joined {
 			t.Fatalf("seed %d: the copy is\n%s\nwant\n%s", seed, got, joined)
 		}
-		chosen := slices.DeleteFunc(sequence(0, whole.Len()), func(int) bool { return random.IntN(2) == 0 })
+		chosen := slices.DeleteFunc(indices.UpTo(whole.Len()), func(int) bool { return random.IntN(2) == 0 })
 		want, got := must(whole.Excerpt(t.Context(), chosen)).Rows(), must(parts.Excerpt(t.Context(), chosen)).Rows()
 		if !slices.EqualFunc(got, want, slices.Equal) {
 			t.Fatalf("seed %d: rows %v are\n%v\nwant\n%v", seed, chosen, got, want)

@@ -15,8 +15,8 @@ type layout struct {
 	width   int      // cells in a record
 	least   int      // of them that a record must have
 	skipped int      // lines above the header, other than blank ones
-	used    []bool   // whether a column has values
-	numeric []bool   // whether most of them are numbers
+	used    int      // columns that have values
+	numeric []bool   // whether most of a column's values are numbers
 }
 
 var errEmpty = errors.New("there are no rows: the file is empty")
@@ -83,14 +83,17 @@ func (l *layout) measure(records []record, missing marks) {
 			l.width = max(l.width, len(r.cells))
 		}
 	}
-	l.used, l.numeric = make([]bool, l.width), make([]bool, l.width)
+	l.numeric = make([]bool, l.width)
+	used := map[int]bool{}
 	lead := make([]int, l.width) // of numbers over other values
 	for _, r := range records[min(len(records)/2, 30):] {
 		if len(r.cells) != l.width && !l.sheet {
 			continue
 		}
 		for col, cell := range r.cells {
-			l.used[col] = l.used[col] || len(cell) > 0
+			if len(cell) > 0 {
+				used[col] = true
+			}
 			switch {
 			case missing.number(cell):
 			case meantAsNumber(cell):
@@ -100,9 +103,10 @@ func (l *layout) measure(records []record, missing marks) {
 			}
 		}
 	}
+	l.used = len(used)
 	for col := range lead {
 		l.numeric[col] = lead[col] > 0
-		if l.used[col] && !l.sheet {
+		if used[col] && !l.sheet {
 			l.least = col + 1
 		}
 	}
@@ -130,13 +134,7 @@ func (l *layout) lacksIndex(cells [][]byte) bool {
 // titles returns the number of records above the table. A record of the wrong
 // width is a title. So is a sparse one, if a full record of words follows.
 func (l *layout) titles(records []record, o Options) int {
-	used := 0
-	for _, has := range l.used {
-		if has {
-			used++
-		}
-	}
-	first := 0
+	used, first := l.used, 0
 	for i, r := range records {
 		values, numbers := filled(r.cells)
 		fits := l.fits(r.cells)

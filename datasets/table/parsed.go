@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
-	"sync"
 	"unsafe"
 
 	"github.com/pith/pith/internal/fault"
@@ -142,23 +140,13 @@ func newVector[T element](rows int, s *spill) vector[T] {
 	return v
 }
 
-// transfers holds buffers on the way to and from the file. One of floats has room for as many codes.
-var transfers = sync.Pool{New: func() any { return new([]float64) }}
-
-func borrowBuffer[T element](count int) (values []T, owner *[]float64) {
-	owner = transfers.Get().(*[]float64)
-	*owner = slices.Grow(*owner, count)
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(*owner))), count), owner
-}
-
 // fill has set give the values of count rows from first on.
 func (v *vector[T]) fill(first, count int, set func(dst []T)) error {
 	if v.file == nil {
 		set(v.values[first : first+count])
 		return nil
 	}
-	buffer, owner := borrowBuffer[T](count)
-	defer transfers.Put(owner)
+	buffer := make([]T, count)
 	set(buffer)
 	_, err := v.file.WriteAt(bytesOf(buffer), v.position(first))
 	return spillFailure(err)
@@ -174,8 +162,7 @@ func gatherRows[D float64 | int, T element](dst []D, v *vector[T], rows []int) e
 		}
 		return nil
 	}
-	buffer, owner := borrowBuffer[T](batchRows)
-	defer transfers.Put(owner)
+	var buffer [batchRows]T
 	for len(rows) > 0 {
 		first, n := rows[0], 1
 		for n < len(rows) && rows[n] >= rows[n-1] && rows[n] < first+batchRows {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/pith/pith/internal/fault"
+	"github.com/pith/pith/internal/indices"
 )
 
 const countedRows = 3*batchRows + 5
@@ -32,7 +33,7 @@ func TestParsedRowsInAnyOrder(t *testing.T) {
 		if (p.spill != nil) != (budget == 0) || len(must(os.ReadDir(folder))) > 0 && runtime.GOOS != "windows" {
 			t.Fatalf("budget %d: the temporary file is %v", budget, p.spill)
 		}
-		for _, rows := range [][]int{sequence(0, countedRows), rand.New(rand.NewPCG(1, 2)).Perm(countedRows), {5, 5, batchRows + 4, batchRows + 5, countedRows - 1}} {
+		for _, rows := range [][]int{indices.UpTo(countedRows), rand.New(rand.NewPCG(1, 2)).Perm(countedRows), {5, 5, batchRows + 4, batchRows + 5, countedRows - 1}} {
 			numbers, codes := make([]float64, len(rows)), make([]int, len(rows))
 			must(0, errors.Join(p.Numbers(numbers, 2, rows), p.Codes(codes, 0, rows)))
 			for i, row := range rows {

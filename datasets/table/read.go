@@ -62,7 +62,7 @@ func (o Options) stdin() io.Reader {
 // open; one of several is let go, and opened again whenever it is scanned.
 // A file without rows gives a part whose noRows says so.
 func readFile(ctx context.Context, f file, o Options, alone bool) (*part, error) {
-	t := &textFile{source: f.name(), missing: newMarks(o.Missing), memory: memoryLimit(o.MaxMemory), text: new(store)}
+	t := &textFile{missing: newMarks(o.Missing), memory: memoryLimit(o.MaxMemory), text: new(store)}
 	if err := t.open(ctx, f, o, alone); err != nil {
 		return nil, err
 	}

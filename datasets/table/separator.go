@@ -94,7 +94,7 @@ func usualWidth(records []record) (width, votes int) {
 // chooseSeparator returns the separator that gives the most records one width.
 // Ties go to the one that is least likely inside a cell.
 func (t *textFile) chooseSeparator(start position) byte {
-	best, most := byte(0), 0
+	best, most := byte(','), 0
 	for _, separator := range []byte("\t;|,") {
 		records, _ := t.sample(start, separator) // the chosen one's fault is met again later
 		if width, votes := usualWidth(records); width > 1 && votes > most {
@@ -104,18 +104,10 @@ func (t *textFile) chooseSeparator(start position) byte {
 	// Blanks are common in labels, so they need numbers between them.
 	records, _ := t.sample(start, ' ')
 	if width, votes := usualWidth(records); width > 1 && votes > 2*most && 2*votes > len(records) {
-		numbers, last := 0, records[len(records)-1].cells
-		for _, cell := range last {
-			if isNumber(cell) {
-				numbers++
-			}
-		}
-		if header := records[0].cells; numbers > 0 && (len(header) > 1 || width > 2) {
+		_, numbers := filled(records[len(records)-1].cells)
+		if numbers > 0 && (len(records[0].cells) > 1 || width > 2) {
 			return ' '
 		}
-	}
-	if best == 0 {
-		return ','
 	}
 	return best
 }

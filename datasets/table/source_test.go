@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/parquet-go/parquet-go"
+
+	"github.com/pith/pith/internal/indices"
 )
 
 // save writes files, given as a name and then its content, under a new working folder, and returns their names.
@@ -45,7 +47,7 @@ func summary(t *testing.T, table *Table, kinds ...Kind) string {
 		return "error: " + err.Error()
 	}
 	var words []string
-	rows, numbers, codes := sequence(0, table.Len()), make([]float64, table.Len()), make([]int, table.Len())
+	rows, numbers, codes := indices.UpTo(table.Len()), make([]float64, table.Len()), make([]int, table.Len())
 	for col, c := range p.Columns() {
 		missing := 0
 		if c.Levels == nil {
@@ -81,7 +83,7 @@ func open(t *testing.T, s Source) *Table {
 // copied returns all the rows as CSV, as the path "-" gives them.
 func copied(t *testing.T, table *Table) string {
 	var out strings.Builder
-	must(must(table.Excerpt(t.Context(), sequence(0, table.Len()))).Write("-", WriteOptions{Stdout: &out}))
+	must(must(table.Excerpt(t.Context(), indices.UpTo(table.Len()))).Write("-", WriteOptions{Stdout: &out}))
 	return out.String()
 }
 
@@ -225,7 +227,7 @@ func TestUnusualTextIsData(t *testing.T) {
 			t.Errorf("from %s: %s", from, got)
 		}
 		path := filepath.Join(t.TempDir(), "a.parquet")
-		must(must(table.Excerpt(t.Context(), sequence(0, len(labels)))).Write(path, WriteOptions{}))
+		must(must(table.Excerpt(t.Context(), indices.UpTo(len(labels)))).Write(path, WriteOptions{}))
 		table = open(t, Files(Options{}, path))
 	}
 }

@@ -23,6 +23,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/pith/pith/internal/indices"
 	"github.com/pith/pith/internal/plural"
 	"github.com/pith/pith/internal/suggest"
 )
@@ -182,7 +183,7 @@ func (t *Table) Row(row int) []string {
 		const cellsAhead = 1 << 16
 		count = max(1, min(cellsAhead/len(t.fields), p.rows-own))
 	}
-	excerpt, err := t.Excerpt(context.Background(), sequence(row, count))
+	excerpt, err := t.Excerpt(context.Background(), indices.From(row, count))
 	if err != nil {
 		t.failure.Store(&err)
 		return make([]string, len(t.fields))
@@ -221,15 +222,6 @@ func (t *Table) err() error {
 		return *failure
 	}
 	return nil
-}
-
-// sequence returns count rows from first on.
-func sequence(first, count int) []int {
-	rows := make([]int, count)
-	for i := range rows {
-		rows[i] = first + i
-	}
-	return rows
 }
 
 // tidy removes differences that a reader cannot see.

@@ -11,7 +11,6 @@ import (
 
 // textFile is one file of delimited text, or a sheet that was rewritten as such.
 type textFile struct {
-	source    string
 	text      *store
 	sheet     bool // rows may be short, and numbers have a decimal point
 	separator byte

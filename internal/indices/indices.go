@@ -1,0 +1,23 @@
+// Package indices makes lists of positions.
+package indices
+
+import "slices"
+
+// UpTo returns 0 … n−1.
+func UpTo(n int) []int { return From(0, n) }
+
+// From returns count positions from first on.
+func From(first, count int) []int {
+	positions := make([]int, count)
+	for i := range positions {
+		positions[i] = first + i
+	}
+	return positions
+}
+
+// Ordered returns 0 … n−1 sorted by compare. Ties keep their order.
+func Ordered(n int, compare func(a, b int) int) []int {
+	order := UpTo(n)
+	slices.SortStableFunc(order, compare)
+	return order
+}
