@@ -9,21 +9,9 @@ import (
 )
 
 func (p *panel) fitLinesX() {
-	if len(p.Ticks) > 0 {
-		p.x = namedAxis(p.Ticks)
-		return
-	}
 	xs := p.xs()
 	whole := !slices.ContainsFunc(xs, func(x float64) bool { return x != math.Trunc(x) })
-	log := p.LogX && p.allowLog("x", "left", func(s series) (values []float64) {
-		for _, at := range s.points {
-			values = append(values, at.x)
-		}
-		for _, at := range s.published {
-			values = append(values, at.X)
-		}
-		return values
-	})
+	log := p.LogX && p.allowLog("x", "left", series.places)
 	p.x = numericAxis(xs, log, whole)
 	p.x.tickAt(xs)
 	p.x.reversed = p.ReverseX
@@ -31,10 +19,6 @@ func (p *panel) fitLinesX() {
 
 // fitBarsX puts groups of bars at 0, 1, 2 …, whatever their x.
 func (p *panel) fitBarsX() {
-	if len(p.Ticks) > 0 {
-		p.x = namedAxis(p.Ticks)
-		return
-	}
 	xs := p.xs()
 	rank := func(x float64) float64 {
 		i, _ := slices.BinarySearch(xs, x)
@@ -45,7 +29,7 @@ func (p *panel) fitBarsX() {
 			s.points[i].x = rank(s.points[i].x)
 		}
 		for i := range s.published {
-			s.published[i].X = rank(s.published[i].X)
+			s.published[i].x = rank(s.published[i].x)
 		}
 	}
 	names := make([]string, len(xs))
@@ -56,22 +40,13 @@ func (p *panel) fitBarsX() {
 }
 
 func (p *panel) fitY() {
-	means := func(s series) (values []float64) {
-		for _, at := range s.points {
-			values = append(values, at.y)
-		}
-		for _, at := range s.published {
-			values = append(values, at.Y)
-		}
-		return values
-	}
-	log := p.LogY && p.allowLog("y", "lower", means)
+	log := p.LogY && p.allowLog("y", "lower", series.means)
 	if log {
 		p.mirrorWideSpreads()
 	}
 	var values []float64
 	for _, s := range p.series {
-		values = append(values, means(s)...)
+		values = append(values, s.means()...)
 		for _, at := range s.points {
 			values = append(values, at.low, at.high)
 		}

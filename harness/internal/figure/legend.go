@@ -37,16 +37,14 @@ func newLegend(p *panel, width vg.Length) legend {
 				s.drawBar(c, centre.Sub(pt(8, 4.05)), centre.Add(pt(8, 4.05)))
 				return
 			}
-			s.pen().line(c, centre.Sub(pt(swatchWidth/2, 0)), centre.Add(pt(swatchWidth/2, 0)))
+			s.pen().swatch(c, centre)
 			s.drawMarker(c, centre)
 		})
 	}
 	for _, s := range p.series {
 		switch {
 		case s.hasPublishedCurve(p.Kind):
-			add(s.publishedLabel, func(c vg.Canvas, centre vg.Point) {
-				s.publishedPen().line(c, centre.Sub(pt(swatchWidth/2, 0)), centre.Add(pt(swatchWidth/2, 0)))
-			})
+			add(s.publishedLabel, s.publishedPen().swatch)
 		case len(s.published) > 0:
 			add(s.publishedLabel, s.drawPublished)
 		}
@@ -62,6 +60,10 @@ func newLegend(p *panel, width vg.Length) legend {
 		}
 	}
 	return l
+}
+
+func (p pen) swatch(c vg.Canvas, centre vg.Point) {
+	p.line(c, centre.Sub(pt(swatchWidth/2, 0)), centre.Add(pt(swatchWidth/2, 0)))
 }
 
 func (l *legend) arrange(rows int) {

@@ -81,37 +81,30 @@ func (f *frame) drawLines(c vg.Canvas) {
 	}
 	for _, s := range f.series {
 		if s.hasPublishedCurve(f.Kind) {
-			s.publishedPen().line(c, f.published(s)...)
+			s.publishedPen().line(c, f.place(s.published)...)
 		}
 	}
 	for _, s := range f.series {
-		s.pen().line(c, f.means(s)...)
+		s.pen().line(c, f.place(s.points)...)
 	}
 	for i, s := range f.series {
 		// Staggered markers show curves that lie on top of each other.
-		for _, at := range spaced(f.means(s), (float64(i)+0.5)/float64(len(f.series))) {
+		for _, at := range spaced(f.place(s.points), (float64(i)+0.5)/float64(len(f.series))) {
 			s.drawMarker(c, at)
 		}
 		if len(s.published) == 1 {
-			s.drawPublished(c, f.published(s)[0])
+			s.drawPublished(c, f.place(s.published)[0])
 		}
 	}
 }
 
-func (f *frame) published(s series) []vg.Point {
-	places := make([]vg.Point, len(s.published))
-	for i, at := range s.published {
-		places[i] = f.at(at.X, at.Y)
+// place returns where on the page the points' means lie.
+func (f *frame) place(points []point) []vg.Point {
+	places := make([]vg.Point, len(points))
+	for i, at := range points {
+		places[i] = f.at(at.x, at.y)
 	}
 	return places
-}
-
-func (f *frame) means(s series) []vg.Point {
-	means := make([]vg.Point, len(s.points))
-	for i, at := range s.points {
-		means[i] = f.at(at.x, at.y)
-	}
-	return means
 }
 
 func (f *frame) drawSpread(c vg.Canvas, s series) {
@@ -169,7 +162,7 @@ func (f *frame) drawBars(c vg.Canvas) {
 	for i, s := range f.series {
 		shift := (vg.Length(i) - vg.Length(len(f.series)-1)/2) * slot
 		for _, at := range s.published {
-			centre := f.at(at.X, at.Y).Add(pt(shift, 0))
+			centre := f.at(at.x, at.y).Add(pt(shift, 0))
 			glaze := white
 			glaze.A = 0xC0
 			fill(c, glaze, markerAt(s.marker, centre, 1.75*markerRadius))
@@ -188,7 +181,7 @@ func (f *frame) drawIntervals(c vg.Canvas) {
 			s.drawMarker(c, centre)
 		}
 		for _, at := range s.published {
-			s.drawPublished(c, f.at(at.X, at.Y).Add(shift))
+			s.drawPublished(c, f.at(at.x, at.y).Add(shift))
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/pith/pith/harness"
+	"github.com/pith/pith/harness/internal/record"
 )
 
 // largest leaves room to add a spread and a margin without overflow.
@@ -26,13 +27,12 @@ type panel struct {
 }
 
 type series struct {
-	label          string
-	color          color.NRGBA
-	marker         []vg.Point
-	dashed         bool
-	points         []point
-	published      []harness.Point
-	publishedLabel string
+	label             string
+	color             color.NRGBA
+	marker            []vg.Point
+	dashed            bool
+	points, published []point
+	publishedLabel    string
 }
 
 // point is a mean y whose spread runs from low to high.
@@ -58,15 +58,17 @@ func newPanel(spec harness.Panel, looks map[string]look, data func(harness.Serie
 		return nil, err
 	}
 	p.noteMissingGlyphs()
-	switch spec.Kind {
-	case harness.Grid:
+	switch {
+	case spec.Kind < harness.Lines || spec.Kind > harness.Intervals:
+		return nil, fmt.Errorf("unknown kind of panel %d", spec.Kind)
+	case spec.Kind == harness.Grid:
 		return p, p.fitGrid()
-	case harness.Bars, harness.Intervals:
-		p.fitBarsX()
-	case harness.Lines:
+	case len(p.Ticks) > 0:
+		p.x = namedAxis(p.Ticks)
+	case spec.Kind == harness.Lines:
 		p.fitLinesX()
 	default:
-		return nil, fmt.Errorf("unknown kind of panel %d", spec.Kind)
+		p.fitBarsX()
 	}
 	p.fitY()
 	p.noteScarceData()
@@ -86,31 +88,30 @@ func (p *panel) add(curve harness.Curve, l look, data func(harness.Series) []Sta
 		return err
 	}
 	s := series{
-		label:     labelOf(curve),
-		color:     palette[cmp.Or(curve.Color, l.color, harness.Blue)],
-		marker:    markers[l.marker],
-		dashed:    curve.Dashed,
-		published: slices.Clone(curve.Published),
-
+		label:          labelOf(curve),
+		color:          palette[cmp.Or(curve.Color, l.color, harness.Blue)],
+		marker:         markers[l.marker],
+		dashed:         curve.Dashed,
 		publishedLabel: cmp.Or(curve.PublishedLabel, labelOf(curve)) + " (published)",
 	}
-	if p.FromX > 0 {
-		stats = slices.DeleteFunc(stats, func(st Stat) bool { return st.X < p.FromX })
-		s.published = slices.DeleteFunc(s.published, func(at harness.Point) bool { return at.X < p.FromX })
-	}
-	least, most := limits(p.Range)
-	for _, at := range s.published {
+	shown := func(x float64) bool { return !(p.FromX > 0 && x < p.FromX) }
+	stats = slices.DeleteFunc(stats, func(st Stat) bool { return !shown(st.X) })
+	for _, at := range curve.Published {
 		if !(math.Abs(at.X) <= largest && math.Abs(at.Y) <= largest) {
 			return fmt.Errorf("the published point (%v, %v) cannot be drawn", at.X, at.Y)
 		}
+		if shown(at.X) {
+			s.published = append(s.published, point{x: at.X, y: at.Y})
+		}
 	}
+	least, most := limits(p.Range)
 	noSpread := 0
 	for _, st := range stats {
-		if !finite(st.X) || !finite(st.Mean) {
+		if !record.Finite(st.X) || !record.Finite(st.Mean) {
 			continue
 		}
 		spread := 0.0
-		if st.N > 1 && finite(st.Std) {
+		if st.N > 1 && record.Finite(st.Std) {
 			spread = math.Abs(st.Std)
 		} else if st.N > 1 {
 			noSpread++
@@ -193,8 +194,6 @@ func statsOf(curve harness.Curve, data func(harness.Series) []Stat) ([]Stat, err
 	return stats, nil
 }
 
-func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
-
 func (p *panel) points() []point {
 	var all []point
 	for _, s := range p.series {
@@ -203,16 +202,26 @@ func (p *panel) points() []point {
 	return all
 }
 
-// xs lists the distinct places of our points and the published ones, ascending.
+// places and means list the x and the y of our points and the published ones.
+func (s series) places() (xs []float64) {
+	for _, at := range slices.Concat(s.points, s.published) {
+		xs = append(xs, at.x)
+	}
+	return xs
+}
+
+func (s series) means() (ys []float64) {
+	for _, at := range slices.Concat(s.points, s.published) {
+		ys = append(ys, at.y)
+	}
+	return ys
+}
+
+// xs lists the distinct places of all the series, ascending.
 func (p *panel) xs() []float64 {
 	var xs []float64
 	for _, s := range p.series {
-		for _, at := range s.points {
-			xs = append(xs, at.x)
-		}
-		for _, at := range s.published {
-			xs = append(xs, at.X)
-		}
+		xs = append(xs, s.places()...)
 	}
 	slices.Sort(xs)
 	return slices.Compact(xs)

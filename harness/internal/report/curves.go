@@ -98,13 +98,7 @@ func tabulated(curve harness.Curve, stored *result.Stored) []harness.Point {
 func measure(curve harness.Curve, stored *result.Stored) distance {
 	var ours []harness.Point
 	for _, x := range stored.Table.X(curve.Series) {
-		at := harness.Point{X: x, Y: stored.Summaries[result.Key(curve.Series, x)].Mean}
-		if curve.XMetric != "" {
-			places := curve.Series
-			places.Metric = curve.XMetric
-			at.X = stored.Summaries[result.Key(places, x)].Mean
-		}
-		ours = append(ours, at)
+		ours = append(ours, harness.Point{X: drawnPlace(curve, x, stored), Y: stored.Summaries[result.Key(curve.Series, x)].Mean})
 	}
 	slices.SortStableFunc(ours, func(a, b harness.Point) int { return cmp.Compare(a.X, b.X) })
 	ours = slices.CompactFunc(ours, func(a, b harness.Point) bool { return a.X == b.X })
@@ -148,15 +142,22 @@ func place(panel harness.Panel, x float64) string {
 	return exact(x)
 }
 
+// drawnPlace returns where on the axis a curve draws the value that was recorded at x.
+func drawnPlace(curve harness.Curve, x float64, stored *result.Stored) float64 {
+	if curve.XMetric == "" {
+		return x
+	}
+	curve.Metric = curve.XMetric
+	return stored.Summaries[result.Key(curve.Series, x)].Mean
+}
+
 // drawnAt returns the summary that the curve draws at x. It never interpolates.
 func drawnAt(curve harness.Curve, x float64, stored *result.Stored) result.Summary {
 	if curve.XMetric == "" {
 		return stored.Summaries[keyAt(curve, x)]
 	}
-	places := curve.Series
-	places.Metric = curve.XMetric
-	for _, at := range stored.Table.X(places) {
-		if stored.Summaries[result.Key(places, at)].Mean == record.Round(x) {
+	for _, at := range stored.Table.X(curve.Series) {
+		if drawnPlace(curve, at, stored) == record.Round(x) {
 			return stored.Summaries[result.Key(curve.Series, at)]
 		}
 	}
