@@ -32,9 +32,9 @@ var adult = source{
 // Black, Asian-Pac-Islander, Amer-Indian-Eskimo and Other; sex is 1 for Male; income
 // is 1 above $50,000. The set is not bundled, so the error may wrap [ErrMissing].
 func Adult() (train, test map[string][]float64, err error) {
-	tables, err := adult.load()
-	if err != nil {
+	if train, err = adult.columns(0, adultFields); err != nil {
 		return nil, nil, err
 	}
-	return byName(tables[0], adultFields), byName(tables[1], adultFields), nil
+	test, err = adult.columns(1, adultFields)
+	return train, test, err
 }

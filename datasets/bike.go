@@ -28,10 +28,4 @@ var bike = source{
 // publisher's names: yr, hr, weekday, workingday, weathersit (1 for clear to 4 for
 // the worst), temp, hum, windspeed and cnt. The set is not bundled, so the error may
 // wrap [ErrMissing].
-func Bike() (map[string][]float64, error) {
-	tables, err := bike.load()
-	if err != nil {
-		return nil, err
-	}
-	return byName(tables[0], bikeFields), nil
-}
+func Bike() (map[string][]float64, error) { return bike.columns(0, bikeFields) }

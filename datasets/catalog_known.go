@@ -29,14 +29,24 @@ func (k knownFile) parse(raw []byte) (*mat.Dense, error) {
 	if got := fmt.Sprintf("%x", sha256.Sum256(raw)); got != k.sha256 {
 		return nil, fmt.Errorf("the SHA-256 is %s, not %s", got, k.sha256)
 	}
-	lines := strings.Split(strings.TrimSpace(string(raw)), "\n")[k.skip:]
-	table := mat.NewDense(len(lines), len(k.fields), nil)
+	return parseFields(raw, k.skip, k.fields)
+}
+
+// parseFields reads comma-separated text after its first lines. Without fields, it takes every column as numbers.
+func parseFields(text []byte, skip int, fields []field) (*mat.Dense, error) {
+	lines := strings.Split(strings.TrimSpace(string(text)), "\n")[skip:]
+	if fields == nil {
+		for at := range strings.Count(lines[0], ",") + 1 {
+			fields = append(fields, field{at: at})
+		}
+	}
+	table := mat.NewDense(len(lines), len(fields), nil)
 	for i, line := range lines {
 		cells := strings.Split(line, ",")
-		for j, f := range k.fields {
+		for j, f := range fields {
 			value, err := f.value(strings.TrimSpace(cells[f.at]))
 			if err != nil {
-				return nil, fmt.Errorf("line %d: %s: %w", k.skip+i+1, f.name, err)
+				return nil, fmt.Errorf("line %d: %s: %w", skip+i+1, f.name, err)
 			}
 			table.Set(i, j, value)
 		}
@@ -56,10 +66,15 @@ func (f field) value(cell string) (float64, error) {
 	return float64(level), nil
 }
 
-func byName(table *mat.Dense, fields []field) map[string][]float64 {
+// columns returns the fields of one part of a set, by their names.
+func (s source) columns(part int, fields []field) (map[string][]float64, error) {
+	tables, err := s.load()
+	if err != nil {
+		return nil, err
+	}
 	columns := map[string][]float64{}
 	for j, f := range fields {
-		columns[f.name] = mat.Col(nil, j, table)
+		columns[f.name] = mat.Col(nil, j, tables[part])
 	}
-	return columns
+	return columns, nil
 }

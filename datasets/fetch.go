@@ -115,14 +115,7 @@ func (f fetcher) unzip(archive []byte, name string) ([]byte, error) {
 		return nil, fmt.Errorf("%s is damaged: %w", name, err)
 	}
 	defer member.Close() //nolint:errcheck // Only read.
-	raw, err := io.ReadAll(io.LimitReader(member, f.maxBytes+1))
-	if err != nil {
-		return nil, fmt.Errorf("%s is damaged: %w", name, err)
-	}
-	if int64(len(raw)) > f.maxBytes {
-		return nil, fmt.Errorf("%s unpacks to more than %d bytes", name, f.maxBytes)
-	}
-	return raw, nil
+	return unpack(member, name, f.maxBytes)
 }
 
 func (f fetcher) download(ctx context.Context, url string) ([]byte, error) {

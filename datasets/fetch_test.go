@@ -79,7 +79,7 @@ func TestFetchDownloadsOnceAndMends(t *testing.T) {
 	paths := fetch(2)
 	check(t, os.WriteFile(paths[1], soundFile[:20], 0o644))
 	_, err := s.load()
-	wantError(t, err, "b.gz: truncated")
+	wantError(t, err, "b.gz: the gzip file is damaged or truncated")
 	fetch(4)
 	_, err = s.load()
 	check(t, err)

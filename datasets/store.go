@@ -129,12 +129,17 @@ func gunzip(raw []byte) ([]byte, error) {
 	if err != nil {
 		return nil, errors.New("not a gzip file")
 	}
-	text, err := io.ReadAll(io.LimitReader(r, maxUnpacked+1))
+	return unpack(r, "the gzip file", maxUnpacked)
+}
+
+// unpack reads all that a compressed stream holds, up to a limit.
+func unpack(r io.Reader, name string, limit int64) ([]byte, error) {
+	content, err := io.ReadAll(io.LimitReader(r, limit+1))
 	if err != nil {
-		return nil, fmt.Errorf("truncated or damaged gzip file: %w", err)
+		return nil, fmt.Errorf("%s is damaged or truncated: %w", name, err)
 	}
-	if len(text) > maxUnpacked {
-		return nil, fmt.Errorf("unpacks to more than %d bytes", maxUnpacked)
+	if int64(len(content)) > limit {
+		return nil, fmt.Errorf("%s unpacks to more than %d bytes", name, limit)
 	}
-	return text, nil
+	return content, nil
 }

@@ -31,3 +31,7 @@ func Room() int64 {
 	}
 	return bytes
 }
+
+func advise(memory []byte) {
+	_ = unix.Madvise(memory, unix.MADV_HUGEPAGE) // only a hint
+}
