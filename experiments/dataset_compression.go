@@ -1,8 +1,8 @@
 package experiments
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -43,10 +43,7 @@ func (p datasetCompressionParams) validate() error {
 	if !(p.TestShare > 0 && p.TestShare < 1) || p.testImages() < 1 || p.testImages() > digitsImages-2 {
 		return fmt.Errorf("test_share is %g, but must leave some of the %d images both to train and to test", p.TestShare, digitsImages)
 	}
-	if !(p.GammaTimesMedian > 0) || math.IsInf(p.GammaTimesMedian, 0) {
-		return errors.New("gamma_times_median must be positive and finite")
-	}
-	return p.validateFor(digitsImages - p.testImages())
+	return cmp.Or(positive("gamma_times_median", p.GammaTimesMedian), p.validateFor(digitsImages-p.testImages()))
 }
 
 func runDatasetCompression(ctx context.Context, t *harness.Trial, p datasetCompressionParams) error {

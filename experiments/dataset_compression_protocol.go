@@ -40,17 +40,14 @@ type prototypeProtocol struct {
 }
 
 func (p prototypeProtocol) validateFor(trainImages int) error {
-	switch {
-	case ascending("ps_radii", p.Radii) != nil || slices.Max(p.Radii) > 1:
-		return errors.New("ps_radii must be a rising list of numbers above 0 and at most 1")
-	case !(p.RetryBelow > 0 && p.RetryBelow <= 1):
-		return errors.New("retry_below_share must be above 0 and at most 1")
-	case !(p.StuckBelow > 0 && p.StuckBelow <= 1):
-		return errors.New("stuck_below_share must be above 0 and at most 1")
-	case p.MaxDoublings < 1 || p.MaxDoublings > doublingsLimit:
-		return fmt.Errorf("max_doublings must be from 1 to %d", doublingsLimit)
+	if err := ascending("ps_radii", p.Radii); err != nil {
+		return err
 	}
-	return errors.Join(validatePrototypeSizes("sizes", p.Sizes, trainImages), counts("iterations", p.Iterations), counts("exchange_rounds", p.ExchangeRounds))
+	return errors.Join(
+		atMost("the largest of ps_radii", slices.Max(p.Radii), 1), validatePrototypeSizes("sizes", p.Sizes, trainImages),
+		isShare("retry_below_share", p.RetryBelow), isShare("stuck_below_share", p.StuckBelow),
+		between("max_doublings", p.MaxDoublings, 1, doublingsLimit),
+		counts("iterations", p.Iterations), counts("exchange_rounds", p.ExchangeRounds))
 }
 
 func validatePrototypeSizes(key string, sizes []int, trainImages int) error {

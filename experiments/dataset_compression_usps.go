@@ -63,15 +63,10 @@ func datasetCompressionUSPS() harness.Registered {
 }
 
 func (p uspsParams) validate() error {
-	switch {
-	case !(p.Gamma > 0) || math.IsInf(p.Gamma, 0):
-		return errors.New("gamma must be positive and finite")
-	case !(p.SmoothingSigma >= 0) || math.IsInf(p.SmoothingSigma, 0):
-		return errors.New("smoothing_sigma must be finite and not negative")
-	case p.SmoothingRadius < 0 || p.SmoothingRadius > uspsSide:
-		return errors.New("smoothing_radius must be from 0 to 16")
-	}
 	return errors.Join(
+		positive("gamma", p.Gamma),
+		between("smoothing_sigma", p.SmoothingSigma, 0, math.MaxFloat64),
+		between("smoothing_radius", p.SmoothingRadius, 0, uspsSide),
 		p.validateFor(uspsTrainImages),
 		validatePrototypeSizes("coarse_sizes", p.CoarseSizes, uspsTrainImages),
 		ascending("gammas", p.Gammas),

@@ -45,10 +45,10 @@ func distributionIHTConvergence() harness.Registered {
 
 func (p theorem4Params) validate() error {
 	if err := cmp.Or(
-		positive("coordinates", p.Coordinates), atMost("coordinates", p.Coordinates, 14),
-		positive("size", p.Size), atMost("size", p.Size, p.Coordinates),
-		positive("planted_share", p.PlantedShare), atMost("planted_share", p.PlantedShare, 1),
-		positive("start_spike", p.StartSpike), atMost("start_spike", p.StartSpike, 1),
+		between("coordinates", p.Coordinates, 1, 14),
+		between("size", p.Size, 1, p.Coordinates),
+		isShare("planted_share", p.PlantedShare),
+		isShare("start_spike", p.StartSpike),
 		counts("iterations", p.Iterations), ascending("ratios", p.Ratios),
 	); err != nil {
 		return err
@@ -74,11 +74,11 @@ func (c theorem4Constants) offset() float64 {
 // unmet counts the conditions that fail for a start at this distance from the optimum.
 func (c theorem4Constants) unmet(distance float64) float64 {
 	ratio := c.beta / c.alpha
-	return oneIf(ratio <= 2-1/(1+c.phi)) + oneIf(ratio >= 2) + oneIf(distance > c.lipschitz/(2*c.alpha))
+	return indicator(ratio <= 2-1/(1+c.phi)) + indicator(ratio >= 2) + indicator(distance > c.lipschitz/(2*c.alpha))
 }
 
 func runTheorem4(ctx context.Context, t *harness.Trial, p theorem4Params) error {
-	share := p.PlantedShare * oneIf(t.Case == theorem4Planted)
+	share := p.PlantedShare * indicator(t.Case == theorem4Planted)
 	for i, ratio := range p.Ratios {
 		// Every ratio restarts the stream, and so has the same target and start.
 		rng := t.Rand("data")

@@ -123,7 +123,7 @@ func (f weightedL2) spikedStart(ctx context.Context, k int, spike float64, rng *
 	support := cellBits(binaryCell(f.n, rng.Perm(f.n)[:k]))
 	start, err := f.lattice.Tabulate(func(cell []int) float64 {
 		x := cellBits(cell)
-		return math.Ldexp(1-spike, -k)*oneIf(x&^support == 0) + spike*oneIf(x == support)
+		return math.Ldexp(1-spike, -k)*indicator(x&^support == 0) + spike*indicator(x == support)
 	})
 	if err != nil {
 		return lattice.Distribution{}, err

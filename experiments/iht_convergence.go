@@ -32,7 +32,7 @@ func ihtConvergence() harness.Registered {
 		Summary: "coreset paper, lemma C.3: vanilla IHT against the stated and the derived bound",
 		Validate: func(p lemmaParams) error {
 			return cmp.Or(
-				p.validate(), positive("iterations", p.Iterations), atMost("iterations", p.Iterations, 50),
+				p.validate(), between("iterations", p.Iterations, 1, 50),
 				positive("shared", p.Shared), positive("perturbation", p.Perturbation),
 				positive("noise", p.Noise), ascending("scales", p.Scales), ascending("steps", p.Steps),
 			)

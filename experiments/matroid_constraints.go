@@ -52,11 +52,8 @@ func matroidConstraints() harness.Registered {
 }
 
 func (p matroidParams) validate() error {
-	if p.Size < 2 {
-		return fmt.Errorf("size is %d, but must be at least 2", p.Size)
-	}
 	return cmp.Or(
-		positive("points", p.Points), atMost("points", p.Points, 20), atMost("size", p.Size, p.Points/3),
+		between("points", p.Points, 1, 20), between("size", p.Size, 2, p.Points/3),
 		positive("features", p.Features), counts("iterations", p.Iterations), positive("projections", p.Projections),
 		fitsMemory("points", p.Points, "features", p.Features), fitsMemory("projections", p.Projections, "points", p.Points),
 	)
@@ -122,7 +119,6 @@ func (in familyInstance) recordProjections(t *harness.Trial, count int) error {
 }
 
 func (in familyInstance) recordSolvers(ctx context.Context, t *harness.Trial, iterations int) error {
-	indicator := map[bool]float64{true: 1}
 	length := floats.Norm(in.Target, 2)
 	optimum := closestFit(in.allowed).misfit / length
 	t.Record("optimum", "error", in.x, optimum)
@@ -133,8 +129,8 @@ func (in familyInstance) recordSolvers(ctx context.Context, t *harness.Trial, it
 		}
 		relative := misfit(in.Vectors, result.Weights, in.Target) / length
 		t.Record(method.name, "error", in.x, relative)
-		t.Record(method.name, "optimal", in.x, indicator[relative <= optimum+nearOptimum])
-		t.Record(method.name, "feasible", in.x, indicator[in.feasible(result.Weights)])
+		t.Record(method.name, "optimal", in.x, indicator(relative <= optimum+nearOptimum))
+		t.Record(method.name, "feasible", in.x, indicator(in.feasible(result.Weights)))
 	}
 	return nil
 }

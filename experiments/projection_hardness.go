@@ -63,13 +63,13 @@ func (p hardnessParams) validate() error {
 		return errors.New("picture must have 9 values that are not negative and sum to 1")
 	}
 	if err := cmp.Or(
-		positive("integers", p.Integers), atMost("integers", p.Integers, 20),
-		positive("subset_size", p.SubsetSize), atMost("subset_size", p.SubsetSize, p.Integers),
-		positive("needle_coordinates", p.NeedleCoordinates), atMost("needle_coordinates", p.NeedleCoordinates, 24),
+		between("integers", p.Integers, 1, 20),
+		between("subset_size", p.SubsetSize, 1, p.Integers),
+		between("needle_coordinates", p.NeedleCoordinates, 1, 24),
 		atMost("needle_size", p.NeedleSize, p.NeedleCoordinates/2),
-		positive("step_coordinates", p.StepCoordinates), atMost("step_coordinates", p.StepCoordinates, 20),
-		positive("step_size", p.StepSize), atMost("step_size", p.StepSize, p.StepCoordinates),
-		positive("target_cells", p.TargetCells), atMost("target_cells", p.TargetCells, 1<<20),
+		between("step_coordinates", p.StepCoordinates, 1, 20),
+		between("step_size", p.StepSize, 1, p.StepCoordinates),
+		between("target_cells", p.TargetCells, 1, 1<<20),
 		positive("cost_size", p.CostSize), counts("restarts", p.Restarts),
 		ascending("magnitudes", p.Magnitudes), ascending("deltas", p.Deltas),
 		ascending("steps", p.Steps), ascending("cost_coordinates", p.CostCoordinates),
@@ -166,10 +166,3 @@ func projectBothWays(ctx context.Context, z lattice.Function, k int) (pair proje
 
 // reachesOptimum allows for rounding.
 func reachesOptimum(loss, optimum float64) bool { return loss <= optimum*(1+1e-9)+1e-15 }
-
-func oneIf(condition bool) float64 {
-	if condition {
-		return 1
-	}
-	return 0
-}

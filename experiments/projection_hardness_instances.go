@@ -50,9 +50,9 @@ func (p hardnessParams) subsetSum(ctx context.Context, t *harness.Trial) error {
 			if err != nil {
 				return err
 			}
-			t.Record(method, "subset-found", float64(magnitude), oneIf(math.Abs(math.Ldexp(origin, k)-1) > 1e-9))
+			t.Record(method, "subset-found", float64(magnitude), indicator(math.Abs(math.Ldexp(origin, k)-1) > 1e-9))
 		}
-		t.Record("dynamic-programme", "subset-found", float64(magnitude), oneIf(hasZeroSum(integers, k)))
+		t.Record("dynamic-programme", "subset-found", float64(magnitude), indicator(hasZeroSum(integers, k)))
 	}
 	return nil
 }
@@ -145,8 +145,8 @@ func (p hardnessParams) stepSweep(ctx context.Context, t *harness.Trial) error {
 			if err != nil {
 				return err
 			}
-			t.Record(method, "greedy-optimal", step, oneIf(reachesOptimum(pair.greedyDistance, pair.exactDistance)))
-			t.Record(method, "support-kept", step, oneIf(slices.Equal(pair.greedy.Support(), support)))
+			t.Record(method, "greedy-optimal", step, indicator(reachesOptimum(pair.greedyDistance, pair.exactDistance)))
+			t.Record(method, "support-kept", step, indicator(slices.Equal(pair.greedy.Support(), support)))
 		}
 	}
 	return nil
@@ -174,7 +174,7 @@ func (p hardnessParams) cost(ctx context.Context, t *harness.Trial) error {
 		for method, r := range map[string]lattice.Result{"exact": exact, "greedy": greedy, "search": search} {
 			t.Record(method, "supports", float64(n), float64(r.Supports))
 			if method != "exact" {
-				t.Record(method, "optimal", float64(n), oneIf(reachesOptimum(r.Loss, exact.Loss)))
+				t.Record(method, "optimal", float64(n), indicator(reachesOptimum(r.Loss, exact.Loss)))
 			}
 		}
 		t.Record("n-times-k", "supports", float64(n), float64(n*p.CostSize))

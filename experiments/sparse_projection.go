@@ -86,24 +86,13 @@ func (p sparseParams) validate() error {
 		return fmt.Errorf("size is %d, but must be from 1 to coordinates (%d)", p.Size, p.Coordinates)
 	case math.Pow(float64(p.Levels), float64(p.Size)) > 1<<16:
 		return fmt.Errorf("size is %d, but levels^size, the cells that are scored one by one, must be at most 65536", p.Size)
-	case p.Cells < 1 || float64(p.Cells) > min(cells, 1<<20):
-		return fmt.Errorf("cells is %d, but must be from 1 to %.0f", p.Cells, min(cells, 1<<20))
-	case !(p.UniformShare >= 0 && p.UniformShare <= 1):
-		return fmt.Errorf("uniform_share is %g, but must be from 0 to 1", p.UniformShare)
-	case !(p.FirstStep > 0) || math.IsInf(p.FirstStep, 0):
-		return fmt.Errorf("first_step is %g, but must be positive and finite", p.FirstStep)
-	case !(p.StuckBelow >= 0):
-		return fmt.Errorf("stuck_below is %g, but must be at least 0", p.StuckBelow)
-	case p.MaxDoublings < 0 || p.MaxDoublings > 100:
-		return fmt.Errorf("max_doublings is %d, but must be from 0 to 100", p.MaxDoublings)
-	case p.StartCells < 0:
-		return fmt.Errorf("start_cells is %d, but must be at least 0", p.StartCells)
-	case p.ExchangeRestarts < 0:
-		return fmt.Errorf("exchange_restarts is %d, but must be at least 0", p.ExchangeRestarts)
 	}
 	return cmp.Or(
+		between("cells", p.Cells, 1, int(min(cells, 1<<20))), between("uniform_share", p.UniformShare, 0, 1),
+		positive("first_step", p.FirstStep), between("stuck_below", p.StuckBelow, 0, math.Inf(1)),
+		between("max_doublings", p.MaxDoublings, 0, doublingsLimit),
+		between("start_cells", int64(p.StartCells), 0, maxCount), between("exchange_restarts", int64(p.ExchangeRestarts), 0, maxCount),
 		counts("iterations", p.Iterations), counts("few_restarts", p.FewRestarts), counts("control_trials", p.ControlTrials),
-		atMost("start_cells", int64(p.StartCells), maxCount), atMost("exchange_restarts", int64(p.ExchangeRestarts), maxCount),
 	)
 }
 

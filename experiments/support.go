@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -41,10 +42,25 @@ func positive[T constraints.Integer | constraints.Float](key string, values ...T
 	if len(values) == 0 {
 		return fmt.Errorf("%s is empty", key)
 	}
-	if least := slices.Min(values); least <= 0 {
-		return fmt.Errorf("%s has %v, but must be positive", key, least)
+	for _, value := range values {
+		if !(value > 0) || math.IsInf(float64(value), 0) {
+			return fmt.Errorf("%s has %v, but must be positive and finite", key, value)
+		}
 	}
 	return nil
+}
+
+// between refuses a parameter outside its limits.
+func between[T constraints.Integer | constraints.Float](key string, value, least, most T) error {
+	if !(value >= least && value <= most) {
+		return fmt.Errorf("%s is %v, but must be from %v to %v", key, value, least, most)
+	}
+	return nil
+}
+
+// isShare refuses a parameter that is not above 0 and at most 1.
+func isShare(key string, value float64) error {
+	return cmp.Or(positive(key, value), atMost(key, value, 1))
 }
 
 // ascending refuses a list that is not positive and strictly rising.

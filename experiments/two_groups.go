@@ -26,7 +26,7 @@ type twoGroups struct {
 func (g twoGroups) validate() error {
 	return cmp.Or(
 		counts("majority", g.Majority), counts("minority", g.Minority), positive("features", g.Features),
-		positive("std", g.Std), positive("c", g.C), positive("size", g.Size), atMost("size", g.Size, g.Majority+g.Minority),
+		positive("std", g.Std), positive("c", g.C), between("size", g.Size, 1, g.Majority+g.Minority),
 		fitsMemory("(majority + minority)", g.Majority+g.Minority, "features", g.Features),
 	)
 }
