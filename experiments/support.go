@@ -43,7 +43,7 @@ func positive[T constraints.Integer | constraints.Float](key string, values ...T
 		return fmt.Errorf("%s is empty", key)
 	}
 	for _, value := range values {
-		if !(value > 0) || math.IsInf(float64(value), 0) {
+		if number := float64(value); !(number > 0) || math.IsInf(number, 0) {
 			return fmt.Errorf("%s has %v, but must be positive and finite", key, value)
 		}
 	}
@@ -52,7 +52,7 @@ func positive[T constraints.Integer | constraints.Float](key string, values ...T
 
 // between refuses a parameter outside its limits.
 func between[T constraints.Integer | constraints.Float](key string, value, least, most T) error {
-	if !(value >= least && value <= most) {
+	if value < least || value > most || math.IsNaN(float64(value)) {
 		return fmt.Errorf("%s is %v, but must be from %v to %v", key, value, least, most)
 	}
 	return nil

@@ -17,8 +17,8 @@ import (
 	"github.com/pith/pith/harness/internal/run"
 )
 
-// picture is a figure as drawn. Its size is in points.
-type picture struct {
+// Picture is a figure as drawn. Its size is in points.
+type Picture struct {
 	// File is the figure's name in the folder, without an extension.
 	File, Caption, Alt string
 	Width, Height      int
@@ -27,7 +27,7 @@ type picture struct {
 
 // pictures returns the figures that were written with the results. If one is
 // gone it draws them all afresh, and writes those that are gone.
-func pictures(folder run.Folder, figures []run.Figure, table *result.Table) ([]picture, error) {
+func pictures(folder run.Folder, figures []run.Figure, table *result.Table) ([]Picture, error) {
 	path := func(f run.Figure) string { return filepath.Join(folder.Figures(), f.File+".svg") }
 	gone := func(f run.Figure) bool {
 		_, err := os.Stat(path(f))
@@ -43,7 +43,7 @@ func pictures(folder run.Folder, figures []run.Figure, table *result.Table) ([]p
 			return files["svg"], err
 		}
 	}
-	all := make([]picture, len(figures))
+	all := make([]Picture, len(figures))
 	for i, f := range figures {
 		svg, err := svgOf(f)
 		if err != nil {
@@ -58,12 +58,12 @@ func pictures(folder run.Folder, figures []run.Figure, table *result.Table) ([]p
 
 var viewBox = regexp.MustCompile(`(?s)<svg [^>]*viewBox="0 0 (\d{1,6}) (\d{1,6})".*</svg>\s*$`)
 
-func newPicture(figure run.Figure, svg string) (picture, error) {
+func newPicture(figure run.Figure, svg string) (Picture, error) {
 	size := viewBox.FindStringSubmatch(svg)
 	if size == nil {
-		return picture{}, errors.New("its SVG figure is damaged; the plot command redraws it")
+		return Picture{}, errors.New("its SVG figure is damaged; the plot command redraws it")
 	}
-	p := picture{File: figure.File, Caption: figure.Caption, Alt: altText(figure.Figure), name: figure.Name, svg: size[0]}
+	p := Picture{File: figure.File, Caption: figure.Caption, Alt: altText(figure.Figure), name: figure.Name, svg: size[0]}
 	p.Width, _ = strconv.Atoi(size[1])
 	p.Height, _ = strconv.Atoi(size[2])
 	return p, nil
@@ -97,7 +97,7 @@ var (
 // Source returns the src attribute of the image. A browser runs no script and
 // fetches nothing for an SVG in an img element, whatever the file holds.
 // Repeated styles become classes, to keep the page small.
-func (p picture) Source() template.HTMLAttr {
+func (p Picture) Source() template.HTMLAttr {
 	var styles []string
 	svg := styleAttribute.ReplaceAllStringFunc(p.svg, func(attribute string) string {
 		style := strings.Split(attribute, `"`)[1]

@@ -35,7 +35,7 @@ type Report struct {
 
 type experiment struct {
 	Name, Summary string
-	Figures       []picture
+	Figures       []Picture
 	Claims        Claims
 	Comparisons   []comparison
 	Parameters    []parameter

@@ -91,7 +91,7 @@ func WriteMarkdown(w io.Writer, card scorecard.Card) error {
 }
 
 // Picture returns the figure that shows a row's target, or nil without results.
-func (r *Report) Picture(row scorecard.Row) *picture {
+func (r *Report) Picture(row scorecard.Row) *Picture {
 	at := slices.IndexFunc(r.Experiments, func(e *experiment) bool { return e.Name == row.Experiment })
 	if at < 0 {
 		return nil
