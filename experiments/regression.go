@@ -3,10 +3,11 @@ package experiments
 import (
 	"math/rand/v2"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
 
+	"github.com/pith/pith/algorithms/design"
 	"github.com/pith/pith/algorithms/model"
 	"github.com/pith/pith/datasets"
 )
@@ -32,12 +33,12 @@ func randVisits() (regression, error) {
 		return regression{}, err
 	}
 	r := regression{family: model.Poisson, y: c["mdvis"], groupNames: []string{"excellent", "good", "fair", "poor"}}
-	r.x = designMatrix(
+	r.x, err = designMatrix(
 		[][]float64{c["logc"], c["xage"], c["linc"], c["disea"], c["physlm"]},
 		[][]float64{c["female"], c["idp"], c["health"]},
 	)
 	r.groups = ranks(c["health"])
-	return r, nil
+	return r, err
 }
 
 // ranks numbers the distinct values from 0, in ascending order.
@@ -50,29 +51,31 @@ func ranks(column []float64) []int {
 	return numbers
 }
 
-// designMatrix has an intercept, each numeric column standardised, and a dummy
-// for every level of a categorical column but its lowest.
-func designMatrix(numeric, categorical [][]float64) *mat.Dense {
-	n := len(slices.Concat(numeric, categorical)[0])
-	entries := slices.Repeat([]float64{1}, n)
-	for _, column := range numeric {
-		mean, deviation := stat.PopMeanStdDev(column, nil)
-		for _, value := range column {
-			entries = append(entries, (value-mean)/deviation)
-		}
+// designMatrix codes columns as pith coreset does: an intercept, each numeric
+// column standardised, and a dummy for every level of a category but its lowest.
+func designMatrix(numeric, categorical [][]float64) (*mat.Dense, error) {
+	var columns []design.Column
+	for _, values := range numeric {
+		columns = append(columns, design.InMemory(strconv.Itoa(len(columns)), nil, values))
 	}
-	for _, column := range categorical {
-		for _, level := range slices.Compact(slices.Sorted(slices.Values(column)))[1:] {
-			for _, value := range column {
-				dummy := 0.0
-				if value == level {
-					dummy = 1
-				}
-				entries = append(entries, dummy)
-			}
+	for _, values := range categorical {
+		var levels []string
+		codes := make([]float64, len(values))
+		for i, rank := range ranks(values) {
+			codes[i] = float64(rank)
 		}
+		for level := range int(slices.Max(codes)) + 1 {
+			levels = append(levels, strconv.Itoa(level))
+		}
+		columns = append(columns, design.InMemory(strconv.Itoa(len(columns)), levels, codes))
 	}
-	return mat.DenseCopyOf(mat.NewDense(len(entries)/n, n, entries).T())
+	coding, _ := design.Learn(columns, nil)
+	coding.Intercept = true
+	x, err := coding.Apply(columns[0].Len, columns)
+	if err != nil {
+		return nil, err
+	}
+	return x.Dense()
 }
 
 // subsample returns the regression on n random rows, in their order.

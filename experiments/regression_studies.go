@@ -60,7 +60,7 @@ func adultIncome() (regression, error) {
 	if err != nil {
 		return regression{}, err
 	}
-	return incomeByRace(train, "White", "Black", "Asian-Pac-Islander", "Amer-Indian-Eskimo", "Other"), nil
+	return incomeByRace(train, "White", "Black", "Asian-Pac-Islander", "Amer-Indian-Eskimo", "Other")
 }
 
 // adultPooled joins both files, and the two rarest races, which have too few high
@@ -74,14 +74,14 @@ func adultPooled() (regression, error) {
 		c[name] = append(c[name], test[name]...)
 	}
 	c["race"] = mapped(c["race"], func(race float64) float64 { return min(race, 3) })
-	r := incomeByRace(c, "White", "Black", "Asian-Pac-Islander", "Amer-Indian-Eskimo or Other")
+	r, err := incomeByRace(c, "White", "Black", "Asian-Pac-Islander", "Amer-Indian-Eskimo or Other")
 	r.units = model.AllRows(len(r.y)).Points
-	return r, nil
+	return r, err
 }
 
-func incomeByRace(c map[string][]float64, races ...string) regression {
-	x := designMatrix([][]float64{c["age"], c["education_num"], c["hours"], c["gain"], c["loss"]}, [][]float64{c["sex"], c["race"]})
-	return regression{family: model.Logistic, x: x, y: c["income"], groups: ranks(c["race"]), groupNames: races}
+func incomeByRace(c map[string][]float64, races ...string) (regression, error) {
+	x, err := designMatrix([][]float64{c["age"], c["education_num"], c["hours"], c["gain"], c["loss"]}, [][]float64{c["sex"], c["race"]})
+	return regression{family: model.Logistic, x: x, y: c["income"], groups: ranks(c["race"]), groupNames: races}, err
 }
 
 // bikeRentals predicts an hour's count of rentals. Heavy rain has three rows.
@@ -90,7 +90,7 @@ func bikeRentals() (regression, error) {
 	if err != nil {
 		return regression{}, err
 	}
-	return rentalsByWeather(c, "clear", "mist", "light rain", "heavy rain"), nil
+	return rentalsByWeather(c, "clear", "mist", "light rain", "heavy rain")
 }
 
 // bikeDemand predicts whether an hour's rentals exceed the median. Heavy rain
@@ -101,7 +101,10 @@ func bikeDemand() (regression, error) {
 		return regression{}, err
 	}
 	c["weathersit"] = mapped(c["weathersit"], func(weather float64) float64 { return min(weather, 3) })
-	r := rentalsByWeather(c, "clear", "mist", "rain")
+	r, err := rentalsByWeather(c, "clear", "mist", "rain")
+	if err != nil {
+		return r, err
+	}
 	median := slices.Sorted(slices.Values(r.y))[len(r.y)/2]
 	r.family, r.y = model.Logistic, mapped(r.y, func(count float64) float64 { return indicator(count > median) })
 	// A unit is a day: the rows are in order of time, and no day is missing.
@@ -113,14 +116,14 @@ func bikeDemand() (regression, error) {
 }
 
 // rentalsByWeather describes the time of day by two harmonics.
-func rentalsByWeather(c map[string][]float64, weathers ...string) regression {
+func rentalsByWeather(c map[string][]float64, weathers ...string) (regression, error) {
 	numeric := [][]float64{c["temp"], c["hum"], c["windspeed"]}
 	for _, period := range []float64{24, 12} {
 		angles := mapped(c["hr"], func(hour float64) float64 { return 2 * math.Pi * hour / period })
 		numeric = append(numeric, mapped(angles, math.Sin), mapped(angles, math.Cos))
 	}
-	x := designMatrix(numeric, [][]float64{c["yr"], c["workingday"], c["weathersit"]})
-	return regression{family: model.Poisson, x: x, y: c["cnt"], groups: ranks(c["weathersit"]), groupNames: weathers}
+	x, err := designMatrix(numeric, [][]float64{c["yr"], c["workingday"], c["weathersit"]})
+	return regression{family: model.Poisson, x: x, y: c["cnt"], groups: ranks(c["weathersit"]), groupNames: weathers}, err
 }
 
 func mapped(column []float64, f func(float64) float64) []float64 {
