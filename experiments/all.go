@@ -22,6 +22,7 @@ func All() []harness.Registered {
 		realDataCoresets(randVisitsStudy),
 		realDataCoresets(adultIncomeStudy),
 		realDataCoresets(bikeRentalsStudy),
+		wideModels(),
 		groupRobustness(randSpendingStudy),
 		groupRobustness(adultPooledStudy),
 		groupRobustness(bikeDemandStudy),

@@ -106,7 +106,7 @@ func (r regression) stratifiedSubsample(rng *rand.Rand, n, least int) (regressio
 	return r.take(rows), nil
 }
 
-// compareCoresets gives every method the same draws from the posterior.
+// compareCoresets gives every baseline the same draws from the posterior. Ours needs none.
 func compareCoresets(ctx context.Context, t *harness.Trial, p realDataParams, data regression) error {
 	m, err := data.model()
 	if err != nil {
@@ -158,7 +158,7 @@ func compareCoresets(ctx context.Context, t *harness.Trial, p realDataParams, da
 			}
 			result, err := coreset.Build(ctx,
 				coreset.Problem{Model: m, Size: k, Margins: []coreset.Margin{{Groups: data.groups, Quotas: quotas}}},
-				coreset.Settings{Seed: t.Rand(fmt.Sprint(method, " ", k)).Uint64(), Draws: draws})
+				coreset.Settings{Seed: t.Rand(fmt.Sprint(method, " ", k)).Uint64()})
 			if err := record(method, result.Weights, err); err != nil {
 				return err
 			}

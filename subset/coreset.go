@@ -43,6 +43,8 @@ type CoresetSpec struct {
 	// Categorical names columns whose numbers are codes of categories.
 	Categorical []string
 	Sizing
+	// AutoSize, in place of Size, finds about the smallest size whose verdict is good.
+	AutoSize bool
 
 	// Method is "exchange", the default, or a baseline of package algorithms.
 	Method string
@@ -52,6 +54,12 @@ type CoresetSpec struct {
 	NameFiles bool
 	// OnWarning, if set, hears each warning as it arises.
 	OnWarning func(Warning)
+	// OnProgress, if set, hears how far the work is.
+	OnProgress func(Progress)
+	// OnCoreset, if set, gets the report before any advice is sought. Its error ends the run.
+	OnCoreset func(*CoresetReport) error
+	// NoAdvice skips the search for a remedy after a poor verdict.
+	NoAdvice bool
 }
 
 // Check refuses a spec that no table could satisfy.
@@ -63,7 +71,9 @@ func (s CoresetSpec) Check() error {
 		return err
 	}
 	switch {
-	case s.Size == 0:
+	case s.AutoSize && (s.Size != 0 || s.Quotas != nil):
+		return errors.New("[Size] auto finds the size, so it cannot go with a number or with [Quotas]")
+	case s.Size == 0 && !s.AutoSize:
 		return errors.New("[Size] is 0, but a coreset needs at least 1 row")
 	case s.LogLik == nil:
 		return s.checkModel()
@@ -103,7 +113,7 @@ func Coreset(ctx context.Context, source table.Source, spec CoresetSpec) (*Cores
 	spec.Sizing = spec.withDefaults(1)
 	spec.Method = cmp.Or(spec.Method, defaultMethod)
 	spec.PriorScale = cmp.Or(spec.PriorScale, 1)
-	return withData(ctx, source, newRecorder(spec.OnWarning), func(ctx context.Context, d *data) (*CoresetReport, error) {
+	return withData(withProgress(ctx, spec.OnProgress), source, newRecorder(spec.OnWarning), func(ctx context.Context, d *data) (*CoresetReport, error) {
 		job := &coresetJob{CoresetSpec: spec, data: d}
 		job.family, _ = model.LookupFamily(spec.Model)
 		return job.run(ctx)
@@ -131,24 +141,40 @@ func (j *coresetJob) run(ctx context.Context) (*CoresetReport, error) {
 	if err := j.pose(ctx, columns); err != nil {
 		return nil, err
 	}
-	result, err := coreset.Build(ctx, j.problem, coreset.Settings{Method: j.Method, Seed: j.Seed})
+	var found attempt
+	if j.AutoSize {
+		found, err = j.findSize(ctx)
+	} else {
+		j.noteShortage(j.data.log, j.data.rows)
+		found, err = j.try(ctx, j.Size)
+	}
 	if err != nil {
 		return nil, j.coded.explain(err)
 	}
-	report, err := j.judge(ctx, result)
-	if err != nil {
-		return nil, j.coded.explain(err)
-	}
+	report := j.report(found)
 	report.Seconds = time.Since(start).Seconds()
-	report.Selection, err = j.data.selection(ctx, result.Weights, j.NameFiles)
+	if report.Selection, err = j.data.selection(ctx, found.Weights, j.NameFiles); err != nil {
+		return nil, err
+	}
+	if j.OnCoreset != nil {
+		if err := context.Cause(ctx); err != nil {
+			return nil, err
+		}
+		if err := j.OnCoreset(report); err != nil {
+			return nil, err
+		}
+	}
+	if found.verdict.Poor() && !j.NoAdvice {
+		start = time.Now()
+		report.Advice, err = j.advise(ctx, found)
+		report.Seconds += time.Since(start).Seconds()
+	}
 	return report, err
 }
 
-// pose states the problem.
+// pose states the problem, but for its size and its quotas.
 func (j *coresetJob) pose(ctx context.Context, c coresetColumns) (err error) {
-	rows := j.data.rows
-	j.problem = coreset.Problem{LogLikelihoods: j.LogLik, Weights: c.weights, Size: min(j.Size, rows)}
-	j.noteShortage(j.data.log, rows)
+	j.problem = coreset.Problem{LogLikelihoods: j.LogLik, Weights: c.weights}
 	for _, column := range c.groups {
 		j.groupings = append(j.groupings, columnGrouping(column))
 	}
@@ -156,29 +182,58 @@ func (j *coresetJob) pose(ctx context.Context, c coresetColumns) (err error) {
 	for i := range j.groupings {
 		j.groupings[i].weigh(c.weights)
 	}
-	if err := j.setMargins(); err != nil || j.LogLik != nil {
+	if !j.AutoSize { // Quotas that cannot be met are refused before the model is fitted.
+		_, err = j.sized(newRecorder(nil), j.Size)
+	}
+	if err != nil || j.LogLik != nil {
 		return err
 	}
 	if j.coded, err = j.code(ctx, c); err != nil {
 		return err
 	}
+	all := model.AllRows(j.data.rows)
+	copy(all.Values, c.weights)
 	j.problem.Model = j.coded.model
-	return nil
+	j.problem.Full, err = model.Fit(ctx, j.coded.model, all)
+	return j.coded.explain(err)
 }
 
-func (j *coresetJob) setMargins() error {
+// sized returns the problem at a size.
+func (j *coresetJob) sized(log *recorder, size int) (coreset.Problem, error) {
+	p := j.problem
+	p.Size = min(size, j.data.rows)
 	if !j.hasQuotas(j.groupings) {
-		return nil
+		return p, nil
 	}
-	quotas, err := j.quotas(j.data.log, j.groupings, j.problem.Size)
+	quotas, err := j.quotas(log, j.groupings, p.Size)
 	if err != nil {
-		return err
+		return p, err
 	}
 	for i, g := range j.groupings {
 		if empty := slices.Index(quotas[i], 0); empty >= 0 {
-			return fmt.Errorf("group %q gets no row, so its weight cannot be kept; give each group at least 1, or use [Quota] none", g.labels[empty])
+			return p, fmt.Errorf("group %q gets no row, so its weight cannot be kept; give each group at least 1, or use [Quota] none", g.labels[empty])
 		}
-		j.problem.Margins = append(j.problem.Margins, coreset.Margin{Groups: g.of, Quotas: quotas[i]})
+		p.Margins = append(p.Margins, coreset.Margin{Groups: g.of, Quotas: quotas[i]})
 	}
-	return nil
+	return p, nil
+}
+
+// attempt is a coreset of one size, with its verdict.
+type attempt struct {
+	coreset.Result
+	problem coreset.Problem
+	verdict coreset.Verdict
+}
+
+func (j *coresetJob) try(ctx context.Context, size int) (a attempt, err error) {
+	log := newRecorder(nil)
+	if a.problem, err = j.sized(log, size); err != nil {
+		return a, err
+	}
+	if a.Result, err = coreset.Build(ctx, a.problem, coreset.Settings{Method: j.Method, Seed: j.Seed}); err != nil {
+		return a, err
+	}
+	a.Notes = append(log.Notes, a.Notes...)
+	a.verdict, err = coreset.Assess(ctx, a.problem, a.Weights, j.Seed)
+	return a, err
 }

@@ -1,6 +1,7 @@
 package subset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,10 +20,11 @@ import (
 
 // codedModel is a built-in model of a table, with the way in which its columns were coded.
 type codedModel struct {
-	model    model.Model
-	data     model.Data
-	features []design.Feature
-	response design.Feature
+	model      model.Model
+	data       model.Data
+	features   []design.Feature
+	response   design.Feature
+	predictors []design.Column
 	// unbounded describes the coefficients that only the prior keeps finite.
 	unbounded []string
 }
@@ -32,7 +34,7 @@ func (j *coresetJob) code(ctx context.Context, c coresetColumns) (*codedModel, e
 	log, isRegression := j.data.log, j.family.Response != model.NoResponse
 	coding := learnDesign(log, c.predictors, c.weights)
 	coding.Intercept = isRegression
-	m := &codedModel{features: coding.Features(), response: design.Feature{Name: j.Response, Column: j.Response}}
+	m := &codedModel{predictors: c.predictors, features: coding.Features(), response: design.Feature{Name: j.Response, Column: j.Response}}
 	options := model.Options{PriorScale: j.PriorScale}
 
 	var err error
@@ -142,6 +144,34 @@ func (m *codedModel) warnOfRedundancies(ctx context.Context, log *recorder, x *d
 		log.warn(f.Column, fmt.Sprintf("%q duplicates what is in %s, so only the prior tells their coefficients apart", f.Name, listNames(sources, len(sources))))
 	}
 	return err
+}
+
+// inOriginalUnits undoes the standardising of a fit. A coefficient is then a linear
+// combination of the fitted ones, plus a constant.
+func (m *codedModel) inOriginalUnits(fit *model.Laplace) (modes, deviations []float64) {
+	p, unit := len(m.features), cmp.Or(m.response.Scale, 1)
+	combinations, constants := mat.NewDense(p, p, nil), make([]float64, p)
+	for i, f := range m.features {
+		switch {
+		case m.data.Y == nil: // It is a column's mean.
+			combinations.Set(i, i, f.Scale)
+			constants[i] = f.Centre
+		case f.Scale == 0:
+			combinations.Set(i, i, unit)
+		default:
+			combinations.Set(i, i, unit/f.Scale)
+			combinations.Set(0, i, -unit*f.Centre/f.Scale)
+		}
+	}
+	constants[0] += m.response.Centre
+	var roots mat.Dense
+	roots.Mul(combinations, fit.Root())
+	mode := fit.Mode()
+	for i := range p {
+		modes = append(modes, constants[i]+floats.Dot(combinations.RawRowView(i), mode))
+		deviations = append(deviations, floats.Norm(roots.RawRowView(i), 2))
+	}
+	return modes, deviations
 }
 
 // explain blames a numerical failure on the unbounded coefficients, if there are any.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pith/pith/algorithms/design"
 	"github.com/pith/pith/datasets/table"
+	"github.com/pith/pith/internal/progress"
 )
 
 // request names a column that is in use.
@@ -43,6 +44,7 @@ type data struct {
 
 // withData opens a source for the length of some work.
 func withData[R any](ctx context.Context, source table.Source, log *recorder, work func(context.Context, *data) (*R, error)) (*R, error) {
+	progress.Report(ctx, "reading the table", 0)
 	t, err := source.Open(ctx)
 	if err != nil {
 		return nil, err

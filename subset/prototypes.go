@@ -38,6 +38,8 @@ type PrototypeSpec struct {
 	Seed uint64
 	// OnWarning, if set, hears each warning as it arises.
 	OnWarning func(Warning)
+	// OnProgress, if set, hears how far the work is.
+	OnProgress func(Progress)
 }
 
 // PrototypeReport is a set of prototypes with their scores. A weight is the number
@@ -87,7 +89,7 @@ func Prototypes(ctx context.Context, source table.Source, spec PrototypeSpec) (*
 		return nil, err
 	}
 	spec.Sizing = spec.withDefaults(1)
-	return withData(ctx, source, newRecorder(spec.OnWarning), func(ctx context.Context, d *data) (*PrototypeReport, error) {
+	return withData(withProgress(ctx, spec.OnProgress), source, newRecorder(spec.OnWarning), func(ctx context.Context, d *data) (*PrototypeReport, error) {
 		p, err := spec.read(ctx, d)
 		if err != nil {
 			return nil, err

@@ -14,6 +14,7 @@ import (
 	"github.com/pith/pith/algorithms/prototype"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/progress"
 )
 
 const (
@@ -31,10 +32,12 @@ func (s PrototypeSpec) choose(ctx context.Context, log *recorder, p *points) (sp
 		return sparse.Weights{}, nil, err
 	}
 	s.noteShortage(log, n)
+	progress.Report(ctx, "comparing rows", 0)
 	kernel, bandwidth, err := p.kernel(ctx, s.Bandwidth, limit.Rank())
 	if err != nil {
 		return sparse.Weights{}, nil, err
 	}
+	progress.Report(ctx, "choosing rows", 0)
 	result, err := s.search(ctx, kernel, limit)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return sparse.Weights{}, nil, err

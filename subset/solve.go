@@ -39,6 +39,9 @@ type SolveSpec struct {
 	Total          *float64
 	GroupTotals    map[string]float64
 	KeepGroupSizes bool
+
+	// OnProgress, if set, hears of each iteration.
+	OnProgress func(Progress)
 }
 
 // Grouping gives each row of a matrix a label.
@@ -107,6 +110,7 @@ func Solve(ctx context.Context, vectors *mat.Dense, spec SolveSpec) (*SolveRepor
 		return nil, err
 	}
 	solve, _ := algorithms.Lookup(spec.Method)
+	spec.watch()
 	result, err := solve(ctx, solver.Problem{Vectors: vectors, Target: spec.Target, Constraint: limit}, spec.Settings)
 	if err != nil {
 		return nil, err
@@ -119,4 +123,24 @@ func Solve(ctx context.Context, vectors *mat.Dense, spec SolveSpec) (*SolveRepor
 		Seconds: time.Since(start).Seconds(), Iterations: len(result.Trace) - 1, Passes: result.Trace[len(result.Trace)-1].Passes,
 		TotalWeight: result.Groups[0].Weight, Groups: groups, Remarks: log.Remarks, Weights: result.Weights,
 	}, nil
+}
+
+// watch makes the solver tell of its iterations.
+func (s *SolveSpec) watch() {
+	if s.OnProgress == nil {
+		return
+	}
+	s.OnProgress(Progress{Stage: "solving"})
+	observe, iteration := s.Settings.Observe, 0
+	s.Settings.Observe = func(at solver.Progress, w sparse.Weights) {
+		p := Progress{Stage: fmt.Sprintf("iteration %d, error %.3g", iteration, at.RelativeError)}
+		if s.Settings.Iterations > 0 {
+			p.Done = float64(iteration) / float64(s.Settings.Iterations)
+		}
+		iteration++
+		s.OnProgress(p)
+		if observe != nil {
+			observe(at, w)
+		}
+	}
 }

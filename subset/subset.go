@@ -9,6 +9,7 @@
 package subset
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -16,6 +17,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/internal/fault"
+	"github.com/pith/pith/internal/progress"
 )
 
 // ErrFailed matches an error that is no fault of the input: the arithmetic broke
@@ -27,6 +29,21 @@ type Warning struct {
 	// Column is empty if the warning concerns no one column.
 	Column string `json:"column"`
 	Text   string `json:"text"`
+}
+
+// Progress says how far some work is. A function that takes it may be called from
+// several goroutines at once.
+type Progress struct {
+	Stage string
+	// Done is the stage's finished share. It stays 0 where that cannot be known.
+	Done float64
+}
+
+func withProgress(ctx context.Context, onProgress func(Progress)) context.Context {
+	if onProgress == nil {
+		return ctx
+	}
+	return progress.With(ctx, func(stage string, done float64) { onProgress(Progress{stage, done}) })
 }
 
 // Remarks are what a report tells its reader beside the numbers.

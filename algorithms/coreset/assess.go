@@ -2,150 +2,159 @@ package coreset
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 
-	"golang.org/x/exp/stats"
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/model"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/fault"
+	"github.com/pith/pith/internal/progress"
 )
 
 const (
-	assessedDraws, assessedStoredDraws = 200, 1000
-	comparedSamples                    = 5
+	assessedDraws, assessedGivenDraws = 200, 1000
+	comparedSamples                   = 5
 )
 
 // judge holds what every comparison with the full data needs.
 type judge struct {
-	view
+	*plan
+	// full is nil without a model.
 	full *model.Laplace
+	// fresh is the space of draws that no coreset was fitted to, and target its sum over all rows.
+	fresh  drawSpace
+	target []float64
+	// draws counts the given draws, if there is no model.
+	distinctDraws  int
+	effectiveDraws float64
 }
 
 // Assess judges weights from any source, on draws that [Build] does not use for any seed.
-func Assess(ctx context.Context, p Problem, w sparse.Weights, seed uint64) (Verdict, error) {
-	d, err := newDesign(p)
+func Assess(ctx context.Context, problem Problem, w sparse.Weights, seed uint64) (Verdict, error) {
+	p, err := newPlan(problem)
 	if err != nil {
 		return Verdict{}, err
 	}
 	for i, row := range w.Points {
-		if len(w.Values) != len(w.Points) || row < 0 || row >= len(d.all.Points) || !(w.Values[i] >= 0 && w.Values[i] < 1e100) {
-			return Verdict{}, fmt.Errorf("the coreset needs rows from 0 to %d, each with a finite weight that is not negative", len(d.all.Points)-1)
+		if len(w.Values) != len(w.Points) || row < 0 || row >= len(p.all.Points) || !(w.Values[i] >= 0 && w.Values[i] < 1e100) {
+			return Verdict{}, fmt.Errorf("the coreset needs rows from 0 to %d, each with a finite weight that is not negative", len(p.all.Points)-1)
 		}
 	}
-	j, err := d.newJudge(ctx, seed)
+	j, err := p.newJudge(ctx, problem, seed)
 	if err != nil {
 		return Verdict{}, err
 	}
+	ctx = progress.With(ctx, nil) // What follows is short.
 	v, err := j.judge(ctx, w)
 	if err != nil {
 		return Verdict{}, err
 	}
-	rng, divergences := stream(seed, comparison), make([]float64, comparedSamples)
-	for i := range divergences {
-		var sample sparse.Weights
-		for _, s := range d.strata {
-			rows := draw(rng, s.rows, s.count, d.all.Values)
-			weights := slices.Repeat([]float64{s.even()}, s.count)
-			if s.count == len(s.rows) {
-				weights = d.weightsOf(rows)
-			}
-			sample.Points, sample.Values = append(sample.Points, rows...), append(sample.Values, weights...)
-		}
-		other, err := j.judge(ctx, sparse.FromPairs(sample.Points, sample.Values))
-		if err != nil {
-			return Verdict{}, fmt.Errorf("fitting a stratified sample: %w", err)
-		}
-		divergences[i] = other.Divergence
-	}
-	v.SampleDivergence = stats.Median(divergences)
-	return v, nil
+	v.SampleDivergence, err = j.sampleDivergence(ctx, stream(seed, comparison))
+	return v, err
 }
 
-func (d *design) newJudge(ctx context.Context, seed uint64) (j judge, err error) {
-	count := assessedDraws
-	if _, ok := d.model.(stored); ok {
-		count = assessedStoredDraws
+func (p *plan) newJudge(ctx context.Context, problem Problem, seed uint64) (j *judge, err error) {
+	j = &judge{plan: p}
+	if j.full, err = p.fullFit(ctx, problem); err != nil {
+		return nil, err
 	}
-	j.view, j.full, err = d.look(ctx, count, seed, freshDraws)
+	count := assessedDraws
+	if p.given != nil {
+		count = assessedGivenDraws
+		j.distinctDraws, j.effectiveDraws = len(p.given.distinct), p.given.effective(stream(seed, freshDraws))
+	}
+	j.fresh = p.drawSpace(j.full, count, seed, freshDraws)
+	j.target, err = sumOf(ctx, "checking on fresh draws", j.fresh, p.all, nil)
 	return j, err
 }
 
-func (j judge) judge(ctx context.Context, w sparse.Weights) (v Verdict, err error) {
+func (j *judge) judge(ctx context.Context, w sparse.Weights) (v Verdict, err error) {
+	v = Verdict{Full: j.full, DistinctDraws: j.distinctDraws, EffectiveDraws: j.effectiveDraws}
 	if length := floats.Norm(w.Values, 2); length > 0 {
 		v.EffectiveSize = math.Pow(floats.Sum(w.Values)/length, 2)
 	}
-	if v.FreshError, v.Divergence, err = j.miss(ctx, w); err != nil || j.full == nil {
+	if v.FreshError, v.FreshVariance, err = misfitOf(ctx, j.fresh, w.Compact(), j.target); err != nil || j.full == nil {
+		v.Divergence = v.FreshVariance
 		return v, err
 	}
-	v.Full = j.full
 	if v.Reduced, err = model.Fit(ctx, j.model, w); err != nil {
 		return Verdict{}, err
 	}
-	shifts := v.Reduced.Mode()
-	floats.Sub(shifts, v.Full.Mode())
-	for i, deviation := range v.Full.StdDevs() {
-		if shift := math.Abs(shifts[i]) / deviation; shift > v.WorstShift {
-			v.WorstParameter, v.WorstShift = i, shift
-		}
-	}
+	v.compareFits()
 	v.Divergence, err = model.SymmetricKL(v.Full, v.Reduced)
 	return v, err
 }
 
-// Advise builds coresets with a higher minimum per group, and then with up to
-// sixteen times the size, all with proportional quotas, until one is not poor.
-// If none is good enough, ok is false.
-func Advise(ctx context.Context, p Problem, seed uint64) (advice Advice, ok bool, err error) {
-	d, err := newDesign(p)
-	if err != nil {
-		return Advice{}, false, err
-	}
-	j, err := d.newJudge(ctx, seed)
-	if err != nil {
-		return Advice{}, false, err
-	}
-	var tried [][]Margin
-	for _, a := range []Advice{{1, 4, 0}, {1, 8, 0}, {2, 1, 0}, {2, 8, 0}, {4, 1, 0}, {4, 16, 0}, {16, 1, 0}} {
-		other, feasible := d.resized(p, min(a.Size*d.size, len(d.all.Points)), a.MinPerGroup)
-		same := func(margins []Margin) bool {
-			return slices.EqualFunc(margins, other.Margins, func(a, b Margin) bool { return slices.Equal(a.Quotas, b.Quotas) })
-		}
-		if !feasible || slices.ContainsFunc(tried, same) || a.Size == 1 && len(d.strata) == 1 {
-			continue
-		}
-		tried = append(tried, other.Margins)
-		result, err := Build(ctx, other, Settings{Seed: seed})
-		if ctx.Err() != nil {
-			return Advice{}, false, ctx.Err()
-		} else if err != nil {
-			// Two margins may not agree at this size.
-			continue
-		}
-		v, err := j.judge(ctx, result.Weights)
-		if err != nil || !v.Poor() {
-			return Advice{other.Size, a.MinPerGroup, v.Divergence}, err == nil, err
+// compareFits finds the worst parameter, and the worst of all their linear combinations.
+func (v *Verdict) compareFits() {
+	gap := v.Reduced.Mode()
+	floats.Sub(gap, v.Full.Mode())
+	for i, deviation := range v.Full.StdDevs() {
+		if shift := math.Abs(gap[i]) / deviation; shift > v.WorstShift {
+			v.WorstParameter, v.WorstShift = i, shift
 		}
 	}
-	return Advice{}, false, nil
+	shift := mat.NewVecDense(len(gap), gap)
+	v.CombinedShift = math.Sqrt(max(mat.Inner(shift, v.Full.Precision(), shift), 0))
+
+	// For the data's covariance R·Rᵀ and the coreset's S·Sᵀ, the ratios of deviations are the singular values of R⁻¹S.
+	full, ratios := v.Full.Root().RawMatrix(), v.Reduced.Root()
+	triangle := blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: full.Rows, Stride: full.Stride, Data: full.Data}
+	blas64.Trsm(blas.Left, blas.NoTrans, 1, triangle, ratios.RawMatrix())
+	var svd mat.SVD
+	if !svd.Factorize(ratios, mat.SVDNone) {
+		v.SpreadRatio = math.NaN()
+		return
+	}
+	values := svd.Values(nil)
+	widest, narrowest := values[0], values[len(values)-1]
+	v.SpreadRatio = widest
+	if widest*narrowest < 1 {
+		v.SpreadRatio = narrowest
+	}
 }
 
-// resized returns p at another size, with proportional quotas.
-func (d *design) resized(p Problem, size, minimum int) (Problem, bool) {
-	p.Size, p.Margins = size, slices.Clone(p.Margins)
-	if len(p.Margins) == 0 {
-		p.Margins = []Margin{{Groups: make([]int, len(d.all.Points))}}
-	}
-	for side, m := range p.Margins {
-		strata, err := d.members(m.Groups)
-		if err == nil {
-			p.Margins[side].Quotas, err = proportional(strata, size, minimum)
+// sampleDivergence is the median over a few stratified samples of the coreset's size.
+func (j *judge) sampleDivergence(ctx context.Context, rng *rand.Rand) (float64, error) {
+	divergences := make([]float64, comparedSamples)
+	for i := range divergences {
+		var rows []int
+		var weights []float64
+		for g, own := range j.sample(j.places(), func(row int) float64 { return j.all.Values[row] / rng.ExpFloat64() }) {
+			rows = append(rows, own...)
+			if s := j.strata[g]; s.places < s.rows {
+				weights = append(weights, slices.Repeat([]float64{s.even()}, s.places)...)
+			} else {
+				weights = append(weights, j.weightsOf(own)...)
+			}
 		}
-		if err != nil {
-			return p, false
+		var err error
+		if divergences[i], err = j.divergence(ctx, sparse.FromPairs(rows, weights)); errors.Is(err, fault.ErrFailed) {
+			divergences[i] = math.Inf(1) // A sample that cannot be fitted is no fault of the coreset.
+		} else if err != nil {
+			return 0, fmt.Errorf("fitting a stratified sample: %w", err)
 		}
 	}
-	return p, true
+	slices.Sort(divergences)
+	return divergences[comparedSamples/2], nil
+}
+
+func (j *judge) divergence(ctx context.Context, w sparse.Weights) (float64, error) {
+	if j.full == nil {
+		_, variance, err := misfitOf(ctx, j.fresh, w, j.target)
+		return variance, err
+	}
+	fit, err := model.Fit(ctx, j.model, w)
+	if err != nil {
+		return 0, err
+	}
+	return model.SymmetricKL(j.full, fit)
 }

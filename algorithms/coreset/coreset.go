@@ -1,11 +1,12 @@
 // Package coreset chooses a few weighted rows whose posterior matches the whole
 // data's, while every group keeps its share of the rows and its total weight.
 //
-// Each row becomes a vector: its log-likelihood at draws from the posterior, less
-// the mean. The mean squared error of a weighted sum of these vectors is close to
-// the symmetric KL divergence between the two posteriors. [Build] minimises that
-// error plus a small price on uneven weights, [Assess] judges the result on draws
-// that it was not fitted to, and [Advise] seeks a remedy if it is poor.
+// Each row becomes a feature vector, such that the squared error of a weighted sum
+// of them is close to the symmetric KL divergence between the two posteriors. For a
+// built-in model the features are the row's gradient and Hessian at the mode; for
+// any other, its log-likelihood at posterior draws. [Build] minimises that error
+// plus a small price on uneven weights, [Assess] judges the result by other means,
+// and [Advise] seeks a remedy if it is poor.
 package coreset
 
 import (
@@ -19,8 +20,13 @@ import (
 // Problem describes the data and the coreset wanted. It has either a Model or LogLikelihoods.
 type Problem struct {
 	Model model.Model
+	// Full, if set, is the model's fit to all rows under their weights, which saves finding it again.
+	Full *model.Laplace
+	// Others, if set, are further built-in models of the same rows, which the default
+	// method fits too. To judge the coreset for one of them, make it the Model.
+	Others []model.Model
 	// LogLikelihoods has a row for each posterior draw and a column for each row of
-	// data. The last quarter of the draws is held out for [Assess].
+	// data. The last quarter of the distinct draws is held out for [Assess].
 	LogLikelihoods *mat.Dense
 	// Weights, if set, holds each row's positive weight; otherwise each has 1.
 	Weights []float64
@@ -44,9 +50,8 @@ type Settings struct {
 	// algorithms. A baseline gives up what it cannot guarantee, with a note.
 	Method string
 	Seed   uint64
-	// Draws, if set, has a row for each draw of the model's parameters, to use in
-	// place of draws from its own Laplace approximation. Coresets of several parts
-	// of a table must share them.
+	// Draws, if set, has a row for each draw of the model's parameters. The coreset is
+	// then fitted to the log-likelihoods there, and not to the closed form.
 	Draws *mat.Dense
 }
 
@@ -55,7 +60,7 @@ type Result struct {
 	// By default there are exactly Size rows, each with at least its own weight,
 	// and each group has its quota and its total weight.
 	Weights sparse.Weights
-	// RelativeError is ‖Xᵀw − y‖/‖y‖ on the draws that were fitted.
+	// RelativeError is that of the weighted sum of the features.
 	RelativeError float64
 	Status        solver.Status
 	Notes         []string
@@ -67,9 +72,11 @@ type Verdict struct {
 	EffectiveSize float64
 	// FreshError is the relative error on fresh or held-out draws.
 	FreshError float64
+	// FreshVariance is the variance, over those draws, of the error in the true
+	// log-likelihood. It rests on no approximation that the coreset was fitted to.
+	FreshVariance float64
 	// Divergence is the symmetric KL between the Laplace fits of the coreset and of
-	// the data. Without a model it is an estimate: the variance, over the held-out
-	// draws, of the error in the log-likelihood.
+	// the data. Without a model, FreshVariance stands in for it.
 	Divergence float64
 	// SampleDivergence is its median over five stratified samples of the same size.
 	SampleDivergence float64
@@ -79,13 +86,68 @@ type Verdict struct {
 	// standard deviations under the full posterior.
 	WorstParameter int
 	WorstShift     float64
+	// CombinedShift is the same for the worst linear combination of the parameters.
+	CombinedShift float64
+	// SpreadRatio is the coreset's standard deviation over the data's, for the
+	// combination where that is furthest from 1.
+	SpreadRatio float64
+	// Without a model, these count the given draws: the distinct ones, and the
+	// independent ones that they are worth.
+	DistinctDraws  int
+	EffectiveDraws float64
 }
 
-// poorDivergence is about what a shift of a quarter of a standard deviation in one parameter costs.
-const poorDivergence = 0.0625
+// The limits of a coreset that is not poor.
+const (
+	// No combination of the parameters moves more than this many standard deviations,
+	mostShift = 0.25
+	// nor has its standard deviation changed by more than this factor.
+	mostSpread = 1.2
+	// Many small differences add up, and the fits explain a variance about as large as their
+	// divergence. The true log-likelihood may vary by twice that, plus this much.
+	mostUnexplained = 0.25
+	// Without fits to compare, the whole variance must be what one shift of mostShift would cause.
+	mostDivergence = mostShift * mostShift
+	// Fewer effective draws than this leave too few held out to show a poor fit.
+	leastEffectiveDraws = 64
+)
 
-// Poor reports whether the coreset's posterior differs enough to change conclusions.
-func (v Verdict) Poor() bool { return !(v.Divergence <= poorDivergence) }
+// Fault is a way in which a coreset is poor.
+type Fault int
+
+// The faults, in the order in which they are looked for.
+const (
+	NoFault Fault = iota
+	// FewDraws means that the given draws cannot show whether the coreset is good.
+	FewDraws
+	// Shifted and Spread mean that the mode or a standard deviation is too far off.
+	Shifted
+	Spread
+	// Misfit means that the true log-likelihood is too far off at fresh or held-out draws.
+	Misfit
+)
+
+// Fault returns the first way in which the coreset is poor.
+func (v Verdict) Fault() Fault {
+	switch hasFits := v.SpreadRatio != 0; {
+	case v.DistinctDraws > 0 && v.EffectiveDraws < leastEffectiveDraws:
+		return FewDraws
+	case !hasFits && v.Divergence <= mostDivergence:
+		return NoFault
+	case !hasFits:
+		return Misfit
+	case !(v.CombinedShift <= mostShift):
+		return Shifted
+	case !(v.SpreadRatio <= mostSpread && v.SpreadRatio >= 1/mostSpread):
+		return Spread
+	case !(v.FreshVariance <= 2*v.Divergence+mostUnexplained):
+		return Misfit
+	}
+	return NoFault
+}
+
+// Poor reports whether the coreset's posterior may differ enough to change conclusions.
+func (v Verdict) Poor() bool { return v.Fault() != NoFault }
 
 // Advice is a size and a least count per group that were tried, and gave a
 // coreset that is not poor.

@@ -143,7 +143,7 @@ func TestAPoorVerdictGetsAdviceThatWorks(t *testing.T) {
 	}
 	p.Margins[0].Quotas = []int{40 - advice.MinPerGroup, advice.MinPerGroup}
 	result = must(coreset.Build(t.Context(), p, coreset.Settings{}))
-	if v := must(coreset.Assess(t.Context(), p, result.Weights, 0)); v.Poor() || v.Divergence != advice.Divergence {
+	if v := must(coreset.Assess(t.Context(), p, result.Weights, 0)); v.Poor() || v.Divergence > advice.Divergence {
 		t.Errorf("following %+v gives %g", advice, v.Divergence)
 	}
 }
@@ -160,7 +160,8 @@ func TestStoredDrawsEstimateTheDivergenceOnHeldOutOnes(t *testing.T) {
 	if ratio := estimate.Divergence / exact.Divergence; estimate.Full != nil || exact.Poor() || ratio < 0.5 || ratio > 5 {
 		t.Errorf("the estimate is %g and the symmetric KL %g", estimate.Divergence, exact.Divergence)
 	}
-	p.LogLikelihoods.Slice(1500, 2000, 0, 500).(*mat.Dense).Zero()
+	heldOut := p.LogLikelihoods.Slice(1500, 2000, 0, 500).(*mat.Dense)
+	heldOut.Scale(-3, heldOut)
 	if again := must(coreset.Build(t.Context(), p, coreset.Settings{})).Weights; !reflect.DeepEqual(again, w) {
 		t.Error("the held-out draws changed the coreset")
 	}

@@ -1,101 +1,146 @@
 package coreset
 
 import (
+	"cmp"
 	"context"
-	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/constraint"
 	"github.com/pith/pith/algorithms/exchange"
-	"github.com/pith/pith/algorithms/internal/kernel"
-	"github.com/pith/pith/algorithms/internal/qr"
 	"github.com/pith/pith/algorithms/solver"
+	"github.com/pith/pith/algorithms/sparse"
 )
 
 const (
 	// A stratum with this many places or fewer is scarce.
 	fewPlaces = 8
-	// The scarce strata share this many rounds, and this many candidates.
-	polishRounds, polishCandidates = 300, 2000
+	// The scarce strata share this many restarts, and this many candidates.
+	polishRounds, polishCandidates = 300, 1600
+	// A small coreset gets at most this many restarts for each of its rows, so that it stays quick.
+	restartsEach = 1
+	// A polish is judged around the last weights, so a large gain may leave more for another.
+	mostPolishes = 3
 )
 
-// polish chooses the rows of each scarce stratum again, given the weights w of
-// b's rows. Where a few rows alone inform a parameter, their choice limits the
-// fit, and it takes many restarts. Those are cheap once the other strata's
-// freedom to make up for an error is built into the metric, which is (L·Lᵀ)⁻¹ for
-// the factor L of their Newton system. It returns nil if no stratum is scarce.
-func (d *design) polish(ctx context.Context, v view, b *balancer, w []float64, rng *rand.Rand) ([][]int, error) {
-	var (
-		scarce []int
-		ample  []part
-	)
-	chosen := make([][]int, len(d.strata))
-	for g, s := range d.strata {
-		p := b.parts[g]
-		if chosen[g] = b.rows[p.low:p.high]; s.count > fewPlaces {
-			ample = append(ample, p)
-		} else if s.count < len(s.rows) {
-			scarce = append(scarce, g)
+// polish chooses the rows of each scarce stratum again, and returns the better state.
+// Where a few rows alone inform a parameter, their choice limits the fit, and
+// single swaps get stuck. Restarts are cheap on the tableau's held block, which is
+// the kernel once the other strata's weights have made up for what they can.
+func (s *search) polish(at *state) (*state, error) {
+	counts, scarce := make([]int, len(s.strata)), 0
+	for g, stratum := range s.strata {
+		if stratum.places <= fewPlaces && stratum.places < stratum.rows {
+			counts[g] = 1
+			scarce++
 		}
 	}
-	if len(scarce) == 0 {
-		return nil, nil
+	// With so many, each has too few candidates for restarts to help.
+	if scarce == 0 || scarce > polishCandidates/candidatesEach {
+		return at, nil
 	}
-	lower, centre := b.curvature(ample, w, b.ridge), slices.Clone(w)
-	for _, p := range ample {
-		free, sum := b.free(p, w), 0.0
-		for _, i := range free {
-			sum += w[i]
-		}
-		for _, i := range free {
-			centre[i] = sum / float64(len(free))
+	for g := range counts {
+		counts[g] *= polishCandidates / scarce
+	}
+	var places []int
+	for i, e := range at.entries {
+		if counts[e.stratum] > 0 || s.rng.IntN(s.size) < s.moving() {
+			places = append(places, i)
 		}
 	}
-	residual := make([]float64, b.a.Cols)
-	b.a.AddAll(residual, centre)
-	qr.SolveLower(lower, floats.SubTo(residual, b.y, residual))
-	for _, g := range scarce {
-		s, p := d.strata[g], b.parts[g]
-		others := slices.DeleteFunc(draw(rng, s.rows, polishCandidates/len(scarce), d.all.Values), func(row int) bool { return slices.Contains(chosen[g], row) })
-		rows := slices.Concat(chosen[g], others)
-		x, _, err := v.features(ctx, rows)
-		if err != nil {
+	r := s.newRound(at, places, s.poolSample(at, counts))
+	for g, count := range counts {
+		if count == 0 {
+			continue
+		}
+		settings := solver.Settings{Iterations: max(3, min(polishRounds, restartsEach*s.size)/scarce), Seed: s.rng.Uint64()}
+		if err := r.refill(s.ctx, g, s.strata[g], at.loss(), settings); err != nil {
 			return nil, err
 		}
-		kernel.Parallel(len(rows), 16, func(low, high int) {
-			for i := low; i < high; i++ {
-				qr.SolveLower(lower, x.RawRowView(i))
-			}
-		})
-		target := slices.Clone(residual)
-		kernel.View(x).Slice(0, s.count).AddAll(target, w[p.low:p.high])
-		found, err := d.fill(ctx, s, rows, x, target, solver.Settings{Iterations: max(3, polishRounds/len(scarce)), Seed: rng.Uint64()})
-		if err != nil {
-			return nil, err
-		}
-		if found.RelativeError*kernel.Norm(target) < kernel.Norm(residual) {
-			kernel.Combine(residual, x, found.Weights.Points, found.Weights.Values)
-			floats.SubTo(residual, target, residual)
-			chosen[g] = nil
-			for _, i := range found.Weights.Points {
-				chosen[g] = append(chosen[g], rows[i])
-			}
-		}
 	}
-	return chosen, nil
+	r.settle()
+	if polished := s.evaluate(r.outcome(at)); polished.loss() < at.loss() {
+		return polished, nil
+	}
+	return at, nil
 }
 
-// fill finds the best of the rows, whose vectors are x, for a stratum's places and total.
-func (d *design) fill(ctx context.Context, s stratum, rows []int, x *mat.Dense, target []float64, settings solver.Settings) (solver.Result, error) {
-	places, err := constraint.Uniform(len(rows), s.count)
+// poolSample draws counts[g] candidates of each stratum g at random. A scarce
+// stratum's rows are all replaced, so the present residual says little of them.
+func (s *search) poolSample(at *state, counts []int) (candidates []entry) {
+	for g, count := range counts {
+		first, last := s.pool.starts[g], s.pool.starts[g+1]
+		if count == 0 {
+			continue
+		}
+		for _, i := range s.rng.Perm(last - first)[:min(count, last-first)] {
+			row := s.pool.rows[first+i]
+			if !slices.ContainsFunc(at.entries, func(e entry) bool { return e.row == row }) {
+				candidates = append(candidates, s.candidate(first+i))
+			}
+		}
+	}
+	return candidates
+}
+
+// refill finds the best of stratum g's entries for its places. Loss is that at the round's start.
+func (r *round) refill(ctx context.Context, g int, s stratum, loss float64, settings solver.Settings) error {
+	t := r.table
+	var own, places []int
+	var start sparse.Weights
+	floor := s.even()
+	for i, e := range r.entries {
+		if e.stratum != g {
+			continue
+		}
+		if e.place >= 0 {
+			start.Points, start.Values = append(start.Points, len(own)), append(start.Values, max(t.weights[i], e.floor))
+			places = append(places, e.place)
+			t.hold(i, 0)
+		}
+		own, floor = append(own, i), min(floor, e.floor)
+	}
+	t.flush()
+	limit, err := constraint.Uniform(len(own), s.places)
 	if err == nil {
-		places, err = places.With(constraint.WeightRule{Floor: min(slices.Min(d.weightsOf(rows)), s.even()), Totals: []float64{s.total}})
+		limit, err = limit.With(constraint.WeightRule{Floor: floor, Totals: []float64{s.total}})
 	}
 	if err != nil {
-		return solver.Result{}, err
+		return err
 	}
-	return exchange.Solve(ctx, solver.Problem{Vectors: x, Target: target, Constraint: places}, settings)
+	products := make([]float64, len(own))
+	for i, j := range own {
+		products[i] = t.correlations[j]
+	}
+	found, err := exchange.SolveKernel(ctx, exchange.KernelProblem{
+		Entries: func(dst *mat.Dense, rows, cols []int) {
+			for i, row := range rows {
+				from, to := t.base.Row(own[row]), dst.RawRowView(i)
+				for j, col := range cols {
+					to[j] = from[own[col]]
+				}
+			}
+		},
+		Products: products, TargetSquare: max(loss-t.gain, loss), Constraint: limit, Start: start,
+	}, settings)
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return err
+	}
+	floors := 0.0
+	for _, i := range found.Weights.Points {
+		floors += r.entries[own[i]].floor
+	}
+	if len(found.Weights.Points) != s.places || floors > s.total {
+		found.Weights = start
+	}
+	for _, i := range own {
+		r.entries[i].place = -1
+	}
+	for n, i := range found.Weights.Points {
+		j := own[i]
+		r.entries[j].place, r.members[g][n] = places[n], j
+		t.release(j, t.column(j))
+	}
+	return nil
 }

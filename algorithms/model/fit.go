@@ -15,6 +15,8 @@ import (
 
 const (
 	maxNewtonSteps = 1000
+	// A table much longer than this is first fitted on this many rows.
+	pilotRows = 25_000
 	// The Newton decrement is the squared distance to the mode in posterior
 	// standard deviations. Below this the search is over.
 	closeEnough = 1e-18
@@ -26,7 +28,7 @@ const (
 
 // Fit returns the Laplace approximation of the posterior in which each row's
 // log-likelihood is multiplied by its weight; [AllRows] gives the usual one. It
-// runs Newton's method with a line search, from zero.
+// runs Newton's method with a line search.
 func Fit(ctx context.Context, m Model, weights sparse.Weights) (*Laplace, error) {
 	n, p := m.Dims()
 	if p < 1 {
@@ -36,7 +38,35 @@ func Fit(ctx context.Context, m Model, weights sparse.Weights) (*Laplace, error)
 		return nil, err
 	}
 	weights = withoutZeros(weights)
-	at := evaluate(m, make([]float64, p), weights)
+	if len(weights.Points) > 4*pilotRows {
+		if fit, err := fitAfterPilot(ctx, m, weights); err == nil || ctx.Err() != nil {
+			return fit, err
+		}
+	}
+	return newton(ctx, m, weights, make([]float64, p))
+}
+
+// fitAfterPilot starts from the mode of evenly spaced rows, which halves the passes over all of them.
+func fitAfterPilot(ctx context.Context, m Model, weights sparse.Weights) (*Laplace, error) {
+	var pilot sparse.Weights
+	n := len(weights.Points)
+	for i := range pilotRows {
+		at := i * n / pilotRows
+		pilot.Points = append(pilot.Points, weights.Points[at])
+		pilot.Values = append(pilot.Values, weights.Values[at])
+	}
+	fit, err := Fit(ctx, m, pilot)
+	if err != nil {
+		return nil, err
+	}
+	return newton(ctx, m, weights, fit.mode)
+}
+
+func newton(ctx context.Context, m Model, weights sparse.Weights, start []float64) (*Laplace, error) {
+	at := evaluate(ctx, m, start, weights)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	if !at.finite() {
 		return nil, errors.New("the log-posterior or a derivative is not finite at zero; rescale the data")
 	}
@@ -80,36 +110,40 @@ func withoutZeros(w sparse.Weights) sparse.Weights {
 	return w
 }
 
-// expansion is the log-posterior to second order around theta.
-type expansion struct {
+// taylor is the log-posterior to second order around theta.
+type taylor struct {
 	theta, gradient []float64
 	value           float64
 	curvature       *mat.SymDense
 }
 
-func evaluate(m Model, theta []float64, weights sparse.Weights) expansion {
-	e := expansion{theta: theta, gradient: make([]float64, len(theta)), curvature: mat.NewSymDense(len(theta), nil)}
-	e.value = m.LogPosterior(e.gradient, e.curvature, theta, weights)
+func evaluate(ctx context.Context, m Model, theta []float64, weights sparse.Weights) taylor {
+	e := taylor{theta: theta, gradient: make([]float64, len(theta)), curvature: mat.NewSymDense(len(theta), nil)}
+	if r, builtIn := m.(*Regression); builtIn { // One pass over a long table can take seconds.
+		e.value = r.logPosterior(ctx, e.gradient, e.curvature, theta, weights)
+	} else {
+		e.value = m.LogPosterior(e.gradient, e.curvature, theta, weights)
+	}
 	return e
 }
 
-func (e expansion) finite() bool {
+func (e taylor) finite() bool {
 	return finite(e.value) && firstNonFinite(e.gradient) < 0 && firstNonFinite(e.curvature.RawSymmetric().Data) < 0
 }
 
 // noise bounds a change in the value that may be only rounding.
-func (e expansion) noise() float64 { return 1e-10 * (1 + math.Abs(e.value)) }
+func (e taylor) noise() float64 { return 1e-10 * (1 + math.Abs(e.value)) }
 
 // search shortens a step, along which the log-posterior starts with the given
 // slope, until it gains enough. Where rounding hides the gain, a slope that has
 // flattened stands in for it.
-func (e expansion) search(ctx context.Context, m Model, weights sparse.Weights, step []float64, slope float64) (next expansion, moved bool) {
+func (e taylor) search(ctx context.Context, m Model, weights sparse.Weights, step []float64, slope float64) (next taylor, moved bool) {
 	for length := 1.0; ctx.Err() == nil && length > 0; {
 		theta := floats.AddScaledTo(make([]float64, len(step)), e.theta, length, step)
 		if floats.Equal(theta, e.theta) {
 			break
 		}
-		if next = evaluate(m, theta, weights); !next.finite() {
+		if next = evaluate(ctx, m, theta, weights); !next.finite() {
 			length /= 10
 			continue
 		}

@@ -56,6 +56,18 @@ func (l *Laplace) StdDevs() []float64 {
 	return deviations
 }
 
+// Root returns the upper triangular R for which R·Rᵀ is the covariance. It takes
+// standard normal coordinates to parameters, less the mode.
+func (l *Laplace) Root() *mat.Dense {
+	p := len(l.mode)
+	root := mat.NewDense(p, p, nil)
+	for j := range p {
+		root.Set(j, j, 1)
+	}
+	blas64.Trsm(blas.Left, blas.NoTrans, 1, l.precision.upper, root.RawMatrix())
+	return root
+}
+
 // Draw returns independent draws, one a row. It is empty if count is not positive.
 func (l *Laplace) Draw(rng *rand.Rand, count int) *mat.Dense {
 	if count <= 0 {

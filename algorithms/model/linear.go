@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -59,7 +60,7 @@ func (r *Regression) residualScale(w sparse.Weights) (float64, error) {
 	flat.prior = 0
 	// A trace of damping lets dependent columns through; the later steps undo its bias.
 	const steps, damping = 3, 1e-12
-	at := evaluate(&flat, make([]float64, p), w)
+	at := evaluate(context.Background(), &flat, make([]float64, p), w)
 	start := at.value
 	for j := range p {
 		at.curvature.SetSym(j, j, cmp.Or(at.curvature.At(j, j), 1)*(1+damping))
@@ -71,7 +72,7 @@ func (r *Regression) residualScale(w sparse.Weights) (float64, error) {
 	for range steps {
 		step := root.solve(at.gradient)
 		floats.Add(step, at.theta)
-		at = evaluate(&flat, step, w)
+		at = evaluate(context.Background(), &flat, step, w)
 	}
 	if !at.finite() {
 		return 0, errors.New("the squares of the data overflow; rescale them")

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"context"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/progress"
 )
 
 // likelihood is the distribution of a response y given its linear predictor η.
@@ -96,13 +98,19 @@ const (
 
 // LogPosterior implements [Model].
 func (r *Regression) LogPosterior(gradient []float64, curvature *mat.SymDense, theta []float64, weights sparse.Weights) float64 {
-	p := r.columns
+	return r.logPosterior(context.Background(), gradient, curvature, theta, weights)
+}
+
+// logPosterior stops early if the context ends, and its results then mean nothing.
+func (r *Regression) logPosterior(ctx context.Context, gradient []float64, curvature *mat.SymDense, theta []float64, weights sparse.Weights) float64 {
+	p, count := r.columns, progress.Counter(ctx, "fitting the model", len(weights.Points))
 	// A sum holds the value, the gradient and the curvature, in that order.
 	total := kernel.Reduce(len(weights.Points), readRows, 1+p+p*p, func(sum []float64, low, high int) {
 		w := workspaces.Get().(*workspace)
 		defer workspaces.Put(w)
-		for ; low < high; low += readRows {
+		for ; low < high && ctx.Err() == nil; low += readRows {
 			end := min(low+readRows, high)
+			count(end - low)
 			w.read(r.data, weights.Points[low:end])
 			for first := 0; first < end-low; first += stripRows {
 				r.addStrip(sum, w, first, theta, weights.Values[low+first:min(low+first+stripRows, end)])

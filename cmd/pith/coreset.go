@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/pith/pith/algorithms"
 	"github.com/pith/pith/algorithms/model"
@@ -61,7 +60,10 @@ func coresetCommand(programArgs []string) *cobra.Command {
 	flags.Uint64Var(&o.spec.Seed, "seed", 1, "seed of the posterior draws and the sampling")
 	flags.StringVar(&o.plot, "plot", "", "draw the shares and the coefficients in this .png, .svg or .pdf `file`")
 	flags.StringVar(&o.language, "emit", "", "write the weighted model beside the output, in this `language`: "+strings.Join(emit.Languages(), ", "))
+	flags.BoolVar(&o.spec.NoAdvice, "no-advice", false, "do not seek a remedy if the verdict is poor")
 	o.sizing.register(flags, 1)
+	size := flags.Lookup("size")
+	size.Value, size.Usage = sizeOrAuto{size.Value, &o.spec.AutoSize}, "choose `K` rows, or with auto about the fewest whose verdict is good"
 	o.input.register(flags, &o.spec.Categorical)
 	o.cluster.register(flags)
 	o.register(flags)
@@ -91,22 +93,54 @@ func (o *coresetFlags) run(cmd *cobra.Command, paths []string) (err error) {
 	if o.cluster.submits() {
 		return o.cluster.submit(cmd)
 	}
-	report, err := subset.Coreset(cmd.Context(), table.Files(options, paths...), o.spec)
+	return o.build(cmd, table.Files(options, paths...))
+}
+
+// build writes the coreset and its verdict before it waits for any advice. JSON comes whole, at the end.
+func (o *coresetFlags) build(cmd *cobra.Command, source table.Source) error {
+	bar := newProgressBar(cmd)
+	o.spec.OnWarning, o.spec.OnProgress = bar.warn, bar.listener()
+	o.spec.OnCoreset = func(report *subset.CoresetReport) error {
+		bar.hide()
+		if err := o.writeFiles(cmd, report); err != nil || o.json {
+			return err
+		}
+		return tell(cmd, o.outputFlags, report, &report.Remarks, printCoreset)
+	}
+	report, err := subset.Coreset(cmd.Context(), source, o.spec)
+	bar.hide()
 	if err != nil {
 		return err
 	}
 	report.Notes = append(report.Notes, drawNotes...)
 	report.Advice = spell(report.Advice)
-	if err := o.writeFiles(cmd, report); err != nil {
-		return err
+	if o.json {
+		return tell(cmd, o.outputFlags, report, &report.Remarks, printCoreset)
 	}
-	return tell(cmd, o.outputFlags, report, &report.Remarks, printCoreset)
+	if report.Advice != "" {
+		fmt.Fprintln(o.terminal(cmd), "advice:", report.Advice)
+	}
+	return nil
+}
+
+// sizeOrAuto lets a flag for a number take the word auto.
+type sizeOrAuto struct {
+	pflag.Value
+	auto *bool
+}
+
+func (s sizeOrAuto) Set(text string) error {
+	*s.auto = text == "auto"
+	if *s.auto {
+		text = "0"
+	}
+	return s.Value.Set(text)
 }
 
 // complete fills in the parts of the spec that depend on which flags were given.
 func (o *coresetFlags) complete(cmd *cobra.Command) (err error) {
 	given := cmd.Flags().Changed
-	o.spec.OnWarning, o.spec.NameFiles = printWarnings(cmd), o.cluster.Enabled
+	o.spec.NameFiles = o.cluster.Enabled
 	if o.spec.Sizing, err = o.sizing.sizing(given); err != nil {
 		return err
 	}
@@ -126,27 +160,4 @@ func (o *coresetFlags) complete(cmd *cobra.Command) (err error) {
 		return errors.New("--prior-scale is 0, but must be positive and finite")
 	}
 	return nil
-}
-
-func printCoreset(w io.Writer, s *subset.CoresetReport) {
-	fmt.Fprintf(w, "%s: %d of %d rows, total weight %.6g, relative error %.2g (%s, %.3f s)\n",
-		s.Method, s.Size, s.Rows, s.TotalWeight, s.RelativeError, s.Status, s.Seconds)
-	printGroups(w, s.Groups)
-	draws, divergence := "fresh", "symmetric KL"
-	if len(s.Coefficients) == 0 {
-		draws, divergence = "held-out", "symmetric KL, estimated"
-	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "\neffective size\t%.1f\n", s.EffectiveSize)
-	fmt.Fprintf(table, "error on %s draws\t%.2g\n", draws, s.FreshError)
-	fmt.Fprintf(table, "%s\t%.2g (a stratified sample: %.4g)\n", divergence, s.SymmetricKL, s.StratifiedKL)
-	if len(s.Coefficients) > 0 {
-		fmt.Fprintf(table, "worst shift\t%.2g posterior standard deviations, in %s\n", s.WorstShift, s.WorstCoefficient)
-	}
-	_ = table.Flush() // as with any message to the terminal
-	if s.Advice == "" {
-		fmt.Fprintln(w, "\nverdict: good, for this model")
-		return
-	}
-	fmt.Fprintf(w, "\nverdict: poor; this coreset could change your conclusions\nadvice: %s\n", s.Advice)
 }

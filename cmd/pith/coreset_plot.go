@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/pith/pith/harness"
@@ -72,7 +71,7 @@ func (p *coresetPlot) addCoefficients(coefficients []subset.Coefficient) {
 	panel := harness.Panel{Kind: harness.Intervals, Title: "Coefficients, with 95% intervals", YLabel: "Coefficient"}
 	if len(coefficients) > mostTicks {
 		panel.Title += fmt.Sprintf(": the %d of %d that moved most", mostTicks, len(coefficients))
-		coefficients = greatest(coefficients, func(c subset.Coefficient) float64 { return math.Abs(float64(c.Shift)) })
+		coefficients = greatest(coefficients, shiftOf)
 	}
 	for _, c := range coefficients {
 		panel.Ticks = append(panel.Ticks, c.Name)

@@ -90,10 +90,6 @@ func (o *outputFlags) write(cmd *cobra.Command, result writer, remarks *subset.R
 	return fault.Failure(err)
 }
 
-func printWarnings(cmd *cobra.Command) func(subset.Warning) {
-	return func(w subset.Warning) { fmt.Fprintln(cmd.ErrOrStderr(), "warning:", spell(w.Text)) }
-}
-
 // tell prints a report's notes, and then the report in words or as JSON.
 func tell[R any](cmd *cobra.Command, o outputFlags, report *R, remarks *subset.Remarks, inWords func(io.Writer, *R)) error {
 	for i, note := range remarks.Notes {
@@ -105,17 +101,21 @@ func tell[R any](cmd *cobra.Command, o outputFlags, report *R, remarks *subset.R
 	for i, w := range remarks.Warnings {
 		remarks.Warnings[i].Text = spell(w.Text)
 	}
-	switch {
-	case o.json:
+	if o.json {
 		encoder := json.NewEncoder(cmd.OutOrStdout())
 		encoder.SetIndent("", "  ")
 		return fault.Failure(encoder.Encode(report))
-	case o.output == "-":
-		inWords(cmd.ErrOrStderr(), report)
-	default:
-		inWords(cmd.OutOrStdout(), report)
 	}
+	inWords(o.terminal(cmd), report)
 	return nil
+}
+
+// terminal is where words go: standard output, unless the table does.
+func (o *outputFlags) terminal(cmd *cobra.Command) io.Writer {
+	if o.output == "-" {
+		return cmd.ErrOrStderr()
+	}
+	return cmd.OutOrStdout()
 }
 
 func printGroups(w io.Writer, groups []subset.Group) {

@@ -62,8 +62,10 @@ func (o *prototypeFlags) run(cmd *cobra.Command, paths []string) (err error) {
 	if o.test != "" {
 		o.spec.Test = new(table.Files(options, o.test))
 	}
-	o.spec.OnWarning = printWarnings(cmd)
+	bar := newProgressBar(cmd)
+	o.spec.OnWarning, o.spec.OnProgress = bar.warn, bar.listener()
 	report, err := subset.Prototypes(cmd.Context(), table.Files(options, paths...), o.spec)
+	bar.hide()
 	if err != nil {
 		return err
 	}

@@ -71,7 +71,10 @@ func (o *solveFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
+	bar := newProgressBar(cmd)
+	o.spec.OnProgress = bar.listener()
 	report, err := subset.Solve(ctx, vectors, o.spec)
+	bar.hide()
 	if err != nil {
 		return err
 	}

@@ -50,7 +50,7 @@ func (o *sparsifyFlags) run(cmd *cobra.Command, paths []string) error {
 	if err = cmp.Or(err, o.checkOutput(paths)); err != nil {
 		return err
 	}
-	o.spec.Tabulate, o.spec.OnWarning = o.output != "", printWarnings(cmd)
+	o.spec.Tabulate, o.spec.OnWarning = o.output != "", newProgressBar(cmd).warn
 	report, err := subset.Sparsify(cmd.Context(), table.Files(options, paths...), o.spec)
 	if err != nil {
 		return err

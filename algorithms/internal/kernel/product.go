@@ -85,28 +85,33 @@ func (p *Packed[T]) Multiply(c, a Matrix[T], add bool) {
 	if a.Cols != p.depth || c.Cols != p.cols || c.Rows != a.Rows {
 		panic("kernel: the shapes of a product do not match")
 	}
-	if p.depth == 0 && !add {
+	p.multiplyPart(c, a, 0, p.depth, add)
+}
+
+// multiplyPart uses only the columns first … last−1 of a, and as many columns of p as c has.
+func (p *Packed[T]) multiplyPart(c, a Matrix[T], first, last int, add bool) {
+	if first == last && !add {
 		for i := range c.Rows {
 			clear(c.Row(i))
 		}
 	}
 	height, width := tileShape[T]()
-	for k := 0; k < p.depth; k += productDepth {
-		part := a.Columns(k, min(k+productDepth, p.depth))
+	for k := first; k < last; k += productDepth {
+		part := a.Columns(k, min(k+productDepth, last))
 		for low := 0; low < a.Rows; low += productRows {
 			high := min(low+productRows, a.Rows)
-			for j := 0; j < p.cols; j += width {
+			for j := 0; j < c.Cols; j += width {
 				panel := p.panels[j*p.depth+k*width:]
 				for i := low; i < high; i += height {
-					if i+height <= high && j+width <= p.cols {
+					if i+height <= high && j+width <= c.Cols {
 						// The first panel meets rows that are not yet in the cache.
 						ahead := panel
 						if next := (i + height) * a.Stride; j == 0 && next < len(part.Data) {
 							ahead = part.Data[next:]
 						}
-						tile(c.Data[i*c.Stride+j:], c.Stride, part.Data[i*a.Stride:], a.Stride, panel, ahead, part.Cols, add || k > 0)
+						tile(c.Data[i*c.Stride+j:], c.Stride, part.Data[i*a.Stride:], a.Stride, panel, ahead, part.Cols, add || k > first)
 					} else {
-						edgeTile(c.Columns(j, min(j+width, p.cols)), part, i, min(i+height, high), panel, add || k > 0)
+						edgeTile(c.Columns(j, min(j+width, c.Cols)), part, i, min(i+height, high), panel, add || k > first)
 					}
 				}
 			}

@@ -1,0 +1,103 @@
+package coreset
+
+import (
+	"context"
+	"math"
+	"slices"
+)
+
+const (
+	// A trial for advice is a short search, which stops at a misfit that is surely good.
+	adviceRounds, adviceMisfit = 8, 0.01
+	// The trials may cost this many full builds of the poor coreset, or a round of leastBudget places.
+	adviceBudget, leastBudget = 1.0, 1200
+)
+
+// remedies lists what is tried, cheapest first, as a multiple of the size and a least count per group.
+var remedies = []struct {
+	growth  float64
+	minimum int
+}{{1, 4}, {1, 8}, {2, 1}, {2, 8}, {4, 1}, {4, 16}, {8, 1}, {16, 1}}
+
+// Advise tries a higher minimum per group, and then larger sizes up to half the
+// rows, all with proportional quotas, until a coreset is not poor. Its searches are
+// short, so [Build] does at least about as well. It spends no more than about
+// one build of the given size; if that finds nothing, ok is false.
+func Advise(ctx context.Context, problem Problem, seed uint64) (advice Advice, ok bool, err error) {
+	p, err := newPlan(problem)
+	if err != nil {
+		return Advice{}, false, err
+	}
+	j, err := p.newJudge(ctx, problem, seed)
+	if err != nil || j.given != nil && j.effectiveDraws < leastEffectiveDraws {
+		return Advice{}, false, err
+	}
+	problem.Full = j.full
+	budget := max(adviceBudget*mostRounds*roundCost(p.size), adviceRounds*roundCost(leastBudget))
+	var s *search
+	tried := [][]int{p.places()}
+	for _, remedy := range remedies {
+		size := int(remedy.growth * float64(p.size))
+		if remedy.growth > 1 {
+			size = min(size, len(p.all.Points)/2)
+		}
+		larger, err := p.resized(problem, size, remedy.minimum)
+		// A minimum may not fit the size, and two margins may not agree at it.
+		if err != nil || size < p.size || slices.ContainsFunc(tried, func(places []int) bool { return slices.Equal(places, larger.places()) }) {
+			continue
+		}
+		tried = append(tried, larger.places())
+		rounds := min(adviceRounds, int(budget/roundCost(size)))
+		if rounds < 2 {
+			break
+		}
+		budget -= float64(rounds) * roundCost(size)
+		if s == nil || j.given != nil { // The number of draws follows the size.
+			if s, err = larger.searchIn(ctx, problem, seed); err != nil {
+				return Advice{}, false, err
+			}
+		}
+		s.plan = larger
+		result, err := s.run(seed, effort{rounds: rounds, misfit: adviceMisfit})
+		if ctx.Err() != nil {
+			return Advice{}, false, ctx.Err()
+		} else if err != nil {
+			continue
+		}
+		if v, err := j.judge(ctx, result.Weights); err == nil && !v.Poor() {
+			return Advice{size, remedy.minimum, v.Divergence}, true, nil
+		}
+	}
+	return Advice{}, false, ctx.Err()
+}
+
+func (p *plan) searchIn(ctx context.Context, problem Problem, seed uint64) (*search, error) {
+	in, err := p.space(ctx, problem, Settings{Seed: seed}, true)
+	if err != nil {
+		return nil, err
+	}
+	return newSearch(ctx, p, in)
+}
+
+// roundCost is about proportional to a round's time: the cube of its places, plus
+// scoring the pool, which takes as long as a few hundred places do.
+func roundCost(size int) float64 {
+	const scoring = 400
+	return math.Pow(float64(min(size, mostMoving)), 3) + scoring*scoring*scoring
+}
+
+// resized returns the plan of another size, with proportional quotas.
+func (p *plan) resized(problem Problem, size, minimum int) (*plan, error) {
+	problem.Size, problem.Margins = size, slices.Clone(problem.Margins)
+	for side, m := range problem.Margins {
+		strata, err := p.tally(m.Groups)
+		if err != nil {
+			return nil, err
+		}
+		if problem.Margins[side].Quotas, err = proportional(strata, size, minimum); err != nil {
+			return nil, err
+		}
+	}
+	larger := &plan{model: p.model, given: p.given, all: p.all, size: size}
+	return larger, larger.stratify(problem.Margins)
+}

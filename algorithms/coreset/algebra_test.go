@@ -1,0 +1,101 @@
+package coreset
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/model"
+)
+
+func randomMatrix(rng *rand.Rand, rows, cols int) *mat.Dense {
+	m := mat.NewDense(rows, cols, nil)
+	m.Apply(func(int, int, float64) float64 { return rng.NormFloat64() }, m)
+	return m
+}
+
+// After any moves, the free weights solve their normal equations, and the gain is the fall in the loss.
+func TestTheTableauAgreesWithADirectSolve(t *testing.T) {
+	const n, free = 330, 230
+	rng := rand.New(rand.NewPCG(1, 2))
+	a, target := randomMatrix(rng, n+20, n), randomMatrix(rng, n+20, 1)
+	var k, products mat.Dense
+	k.Mul(a.T(), a)
+	products.Mul(a.T(), target)
+	table := newTableau(&kernel.Algebra{Context: t.Context()}, kernel.View(mat.DenseCopyOf(&k)), free,
+		make([]float64, n), mat.Col(nil, 0, &products), slices.Repeat([]float64{1e-12}, n))
+	for range 3 * pendingRows {
+		if j := rng.IntN(n); table.free[j] {
+			table.hold(j, rng.Float64())
+		} else {
+			table.release(j, table.column(j))
+		}
+	}
+	var residual, correlations mat.Dense
+	residual.Mul(a, mat.NewDense(n, 1, table.weights))
+	residual.Sub(target, &residual)
+	correlations.Mul(a.T(), &residual)
+	if !floats.EqualApprox(table.correlations, mat.Col(nil, 0, &correlations), 1e-8) {
+		t.Error("the correlations are not those of the residual")
+	}
+	if want := math.Pow(target.Norm(2), 2) - math.Pow(residual.Norm(2), 2); math.Abs(table.gain-want) > 1e-7 {
+		t.Errorf("the gain is %g, want %g", table.gain, want)
+	}
+}
+
+// A linear model's log-likelihood is quadratic, so two terms give its covariance under the posterior exactly.
+func TestTheClosedFormIsTheCovarianceOfTheLogLikelihoods(t *testing.T) {
+	const n, count = 12, 400_000
+	rng, all := rand.New(rand.NewPCG(3, 4)), model.AllRows(n)
+	m, _ := model.Linear(randomMatrix(rng, n, 4), randomMatrix(rng, 1, n).RawRowView(0), model.Options{NoiseScale: 0.7})
+	fit, _ := model.Fit(t.Context(), m, all)
+	vectors, err := model.Vectors(t.Context(), m, all.Points, fit.Draw(rng, count))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var want mat.Dense
+	want.Mul(vectors, vectors.T())
+	want.Scale(1.0/count, &want)
+
+	s := new(closedForm)
+	expansion, _ := model.Expand(m)
+	s.include(expansion, fit)
+	codes, _ := encodeAll(t.Context(), s, all.Points)
+	got := mat.NewDense(n, n, nil)
+	s.gram(&kernel.Algebra{Context: t.Context()}, kernel.View(got), codes)
+	if !mat.EqualApprox(got, &want, 0.02) {
+		t.Errorf("the kernel is\n%.3f\nand the covariance\n%.3f", mat.Formatted(got), mat.Formatted(&want))
+	}
+}
+
+func TestEveryViewOfTheFeaturesAgrees(t *testing.T) {
+	const n = 30
+	rng, s := rand.New(rand.NewPCG(5, 6)), new(closedForm)
+	for _, p := range []int{3, 5} {
+		m, _ := model.Linear(randomMatrix(rng, n, p), randomMatrix(rng, 1, n).RawRowView(0), model.Options{})
+		fit, _ := model.Fit(t.Context(), m, model.AllRows(n))
+		s.include(model.Expansion{Predictors: p - 1, At: func(directions *mat.Dense, slopes, curvatures []float64, _ []int, _ []float64) {
+			directions.Copy(randomMatrix(rng, len(slopes), p))
+			for i := range slopes {
+				slopes[i], curvatures[i] = rng.NormFloat64(), rng.NormFloat64()
+			}
+		}}, fit)
+	}
+	codes, _ := encodeAll(t.Context(), s, model.AllRows(n).Points)
+	gram, products := newMatrix(n, n), make([]float64, n)
+	s.gram(&kernel.Algebra{Context: t.Context()}, gram, codes)
+	for i := range n {
+		features := make([]float64, s.features)
+		s.add(features, codes.Slice(i, i+1), []float64{1})
+		s.products(products, codes, features)
+		square, _ := s.measure(codes.Row(i))
+		if !floats.EqualApprox(products, gram.Row(i), 1e-10) || !floats.EqualApprox([]float64{square, floats.Dot(features, features)}, []float64{products[i], square}, 1e-10) {
+			t.Fatalf("row %d: the products, the kernel and the length disagree", i)
+		}
+	}
+}

@@ -1,0 +1,67 @@
+package coreset
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/model"
+	"github.com/pith/pith/internal/fault"
+)
+
+// drawSpace is the space of any model: a row's features are its log-likelihoods at
+// some draws, less their mean, and scaled so that a squared length is a variance.
+// Its code is the feature vector itself.
+type drawSpace struct {
+	model model.Model
+	draws *mat.Dense
+}
+
+func (s drawSpace) shape() (code, features int) {
+	count, _ := s.draws.Dims()
+	return count, count
+}
+
+func (s drawSpace) encode(codes matrix, rows []int) error {
+	s.model.LogLikelihoods(mat.NewDense(codes.Rows, codes.Cols, codes.Data[:codes.Rows*codes.Cols]), rows, s.draws)
+	count := float64(codes.Cols)
+	scale := 1 / math.Sqrt(max(count-1, 1))
+	ones := slices.Repeat([]float64{1}, codes.Cols)
+	for i, row := range rows {
+		values := codes.Row(i)
+		mean := kernel.Dot(values, ones) / count
+		if math.IsNaN(mean) || math.IsInf(mean, 0) {
+			return fault.Failure(fmt.Errorf("the log-likelihood of row %d is not finite at every draw", row+1))
+		}
+		kernel.Axpy(values, -mean, ones)
+		floats.Scale(scale, values)
+	}
+	return nil
+}
+
+// measure cannot part the curvature from the slope, and takes ‖φ‖², whose mean is about the leverage.
+func (drawSpace) measure(code []float64) (square, leverage float64) {
+	square = kernel.Dot(code, code)
+	return square, square
+}
+
+func (drawSpace) add(vector []float64, codes matrix, weights []float64) {
+	codes.AddAll(vector, weights)
+}
+
+func (drawSpace) products(dst []float64, codes matrix, vector []float64) { codes.Pass(dst, vector) }
+
+func (drawSpace) gram(l *kernel.Algebra, dst, codes matrix) { l.MulTrans(dst, codes, codes, kernel.Symmetric) }
+
+// drawSpace returns the space of at most count draws from the full posterior,
+// which are either those to fit to or fresh ones.
+func (p *plan) drawSpace(full *model.Laplace, count int, seed, name uint64) drawSpace {
+	if p.given != nil {
+		return drawSpace{p.model, p.given.draws(count, name == freshDraws)}
+	}
+	return drawSpace{p.model, full.Draw(stream(seed, name), count)}
+}

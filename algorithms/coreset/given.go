@@ -1,0 +1,118 @@
+package coreset
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"golang.org/x/exp/stats"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/sparse"
+)
+
+const (
+	// leastDraws leaves the held-out quarter of given draws enough for a variance.
+	leastDraws = 20
+	// leastDistinct leaves it two.
+	leastDistinct = 8
+	// The effective number of draws is the median over this many random combinations of the rows.
+	projections = 15
+)
+
+// givenDraws presents a table of log-likelihoods as a model whose one parameter is the number of a draw.
+type givenDraws struct {
+	values *mat.Dense
+	// distinct lists the draws that repeat no earlier one. A repeat among the
+	// held-out draws would only be asked what the fit was told.
+	distinct []int
+}
+
+func newGivenDraws(values *mat.Dense) (*givenDraws, error) {
+	count, _ := values.Dims()
+	if count < leastDraws {
+		return nil, fmt.Errorf("there are %d draws of the log-likelihood, but at least %d are needed", count, leastDraws)
+	}
+	g, bySum := &givenDraws{values: values}, map[float64][]int{}
+	for d := range count {
+		draw := values.RawRowView(d)
+		if row := slices.IndexFunc(draw, func(v float64) bool { return !(math.Abs(v) < 1e100) }); row >= 0 {
+			return nil, fmt.Errorf("the log-likelihood of row %d at draw %d (counting from 1) is %g", row+1, d+1, draw[row])
+		}
+		sum := kernel.Dot(draw, draw)
+		if !slices.ContainsFunc(bySum[sum], func(other int) bool { return slices.Equal(draw, values.RawRowView(other)) }) {
+			bySum[sum] = append(bySum[sum], d)
+			g.distinct = append(g.distinct, d)
+		}
+	}
+	if len(g.distinct) < leastDistinct {
+		return nil, fmt.Errorf("only %d of the %d draws of the log-likelihood differ, which is too few to fit or to judge a coreset", len(g.distinct), count)
+	}
+	return g, nil
+}
+
+func (g *givenDraws) Dims() (rows, parameters int) { return g.values.RawMatrix().Cols, 1 }
+
+func (g *givenDraws) LogLikelihoods(dst *mat.Dense, rows []int, draws *mat.Dense) {
+	out := dst.RawMatrix()
+	for d := range out.Cols {
+		values := g.values.RawRowView(int(draws.At(d, 0)))
+		for i, row := range rows {
+			out.Data[i*out.Stride+d] = values[row]
+		}
+	}
+}
+
+// LogPosterior is unknown, and never asked for.
+func (*givenDraws) LogPosterior([]float64, *mat.SymDense, []float64, sparse.Weights) float64 {
+	return math.NaN()
+}
+
+// draws returns at most count evenly spaced numbers of the fitted or the held-out draws.
+func (g *givenDraws) draws(count int, heldOut bool) *mat.Dense {
+	split := len(g.distinct) - len(g.distinct)/4
+	have := g.distinct[:split]
+	if heldOut {
+		have = g.distinct[split:]
+	}
+	numbers := make([]float64, min(count, len(have)))
+	for i := range numbers {
+		numbers[i] = float64(have[i*len(have)/len(numbers)])
+	}
+	return mat.NewDense(len(numbers), 1, numbers)
+}
+
+// effective estimates how many independent draws the distinct ones are worth.
+func (g *givenDraws) effective(rng *rand.Rand) float64 {
+	rows, _ := g.Dims()
+	signs, series, sizes := make([]float64, rows), make([]float64, len(g.distinct)), make([]float64, projections)
+	for i := range sizes {
+		for row := range signs {
+			signs[row] = float64(2*rng.IntN(2) - 1)
+		}
+		kernel.View(g.values).DotsOf(series, g.distinct, signs)
+		sizes[i] = effectiveSize(series)
+	}
+	return stats.Median(sizes)
+}
+
+// effectiveSize is a series' length over its autocorrelation time, which sums
+// pairs of autocorrelations for as long as they are positive (Geyer's rule).
+func effectiveSize(series []float64) float64 {
+	n := len(series)
+	floats.AddConst(-floats.Sum(series)/float64(n), series)
+	variance := kernel.Dot(series, series)
+	correlation := func(lag int) float64 { return kernel.Dot(series[:n-lag], series[lag:]) / variance }
+	time := -1.0
+	for lag := 0; lag+1 < n; lag += 2 {
+		pair := correlation(lag) + correlation(lag+1)
+		if !(pair > 0) {
+			break
+		}
+		time += 2 * pair
+	}
+	return float64(n) / max(time, 1)
+}

@@ -1,0 +1,210 @@
+package coreset
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/pith/pith/algorithms/constraint"
+	"github.com/pith/pith/algorithms/internal/top"
+	"github.com/pith/pith/algorithms/model"
+	"github.com/pith/pith/algorithms/sparse"
+)
+
+// plan is a checked problem, with its rows divided into strata.
+type plan struct {
+	model model.Model
+	// given is set if the model is a table of log-likelihoods.
+	given *givenDraws
+	// all gives every row its own weight.
+	all    sparse.Weights
+	size   int
+	strata []stratum
+	// stratumOf gives each row's stratum, or −1 if the row cannot be chosen. It is nil for one stratum.
+	stratumOf []int
+}
+
+// stratum is a group, or under two margins the rows that share both groups.
+type stratum struct {
+	// It has this many rows, and this many places in the coreset.
+	rows, places int
+	total        float64
+}
+
+// even is the weight of each place if all are equal.
+func (s stratum) even() float64 { return s.total / float64(s.places) }
+
+func (p *plan) stratum(row int) int {
+	if p.stratumOf == nil {
+		return 0
+	}
+	return p.stratumOf[row]
+}
+
+func newPlan(problem Problem) (p *plan, err error) {
+	p = &plan{model: problem.Model}
+	if (problem.Model == nil) == (problem.LogLikelihoods == nil) {
+		return nil, errors.New("a coreset needs either a model or log-likelihoods")
+	}
+	if problem.Model == nil {
+		if p.given, err = newGivenDraws(problem.LogLikelihoods); err != nil {
+			return nil, err
+		}
+		p.model = p.given
+	}
+	n, _ := p.model.Dims()
+	if err := problem.check(n); err != nil {
+		return nil, err
+	}
+	p.all, p.size = model.AllRows(n), min(problem.Size, n)
+	copy(p.all.Values, problem.Weights)
+	return p, p.stratify(problem.Margins)
+}
+
+func (p *plan) stratify(margins []Margin) (err error) {
+	switch len(margins) {
+	case 0:
+		p.strata = []stratum{{rows: len(p.all.Points), places: p.size, total: floats.SumCompensated(p.all.Values)}}
+	case 1:
+		p.stratumOf = margins[0].Groups
+		p.strata, err = p.divide(margins[0])
+	default:
+		err = p.crossMargins([2]Margin(margins))
+	}
+	return err
+}
+
+func (p Problem) check(rows int) error {
+	switch {
+	case rows < 1:
+		return errors.New("the data have no rows")
+	case p.Size < 1:
+		return fmt.Errorf("the size is %d, but must be at least 1", p.Size)
+	case p.Weights != nil && len(p.Weights) != rows:
+		return fmt.Errorf("there are %d weights for %d rows", len(p.Weights), rows)
+	case len(p.Margins) > 2:
+		return fmt.Errorf("%d margins at once are NP-hard to honour; cross some of them into one", len(p.Margins))
+	}
+	for _, other := range p.Others {
+		_, builtIn := model.Expand(other)
+		if _, first := model.Expand(p.Model); !first || !builtIn {
+			return errors.New("one coreset can serve several models only if all are built in")
+		}
+		if n, _ := other.Dims(); n != rows {
+			return fmt.Errorf("one model has %d rows, and another %d", rows, n)
+		}
+	}
+	if i := slices.IndexFunc(p.Weights, func(w float64) bool { return !(w > 0 && w < 1e100) }); i >= 0 {
+		return fmt.Errorf("row %d (counting from 1) has the weight %g, but weights must be positive and finite", i+1, p.Weights[i])
+	}
+	return nil
+}
+
+// tally returns a stratum for each group, without its places.
+func (p *plan) tally(groups []int) ([]stratum, error) {
+	if len(groups) != len(p.all.Points) {
+		return nil, fmt.Errorf("there are %d group labels for %d rows", len(groups), len(p.all.Points))
+	}
+	sizes, err := constraint.Sizes(groups, min(slices.Max(groups)+1, len(groups)))
+	if err != nil {
+		return nil, err
+	}
+	if empty := slices.Index(sizes, 0); empty >= 0 {
+		return nil, &constraint.GroupError{Group: empty, Reason: "has no rows"}
+	}
+	// Kahan's summation keeps a total of millions of weights exact to rounding.
+	strata, lost := make([]stratum, len(sizes)), make([]float64, len(sizes))
+	for row, g := range groups {
+		s, term := &strata[g], p.all.Values[row]-lost[g]
+		sum := s.total + term
+		lost[g] = (sum - s.total) - term
+		s.total, s.rows = sum, sizes[g]
+	}
+	return strata, nil
+}
+
+func (p *plan) weightsOf(rows []int) []float64 {
+	weights := make([]float64, len(rows))
+	for i, row := range rows {
+		weights[i] = p.all.Values[row]
+	}
+	return weights
+}
+
+func proportional(strata []stratum, size, minimum int) ([]int, error) {
+	totals, sizes := make([]float64, len(strata)), make([]int, len(strata))
+	for g, s := range strata {
+		totals[g], sizes[g] = s.total, s.rows
+	}
+	return constraint.ProportionalTo(totals, sizes, size, minimum)
+}
+
+// divide returns a margin's groups with their places.
+func (p *plan) divide(m Margin) ([]stratum, error) {
+	strata, err := p.tally(m.Groups)
+	if err != nil {
+		return nil, err
+	}
+	if m.Quotas == nil {
+		if m.Quotas, err = proportional(strata, p.size, 1); err != nil {
+			return nil, err
+		}
+	}
+	if len(m.Quotas) != len(strata) {
+		return nil, fmt.Errorf("there are %d quotas for %d groups", len(m.Quotas), len(strata))
+	}
+	sum := 0
+	for g, quota := range m.Quotas {
+		sum += quota
+		if quota < 1 || quota > strata[g].rows {
+			return nil, &constraint.GroupError{Group: g, Reason: fmt.Sprintf("has the quota %d, but needs 1 to %d rows to hold its weight", quota, strata[g].rows)}
+		}
+		strata[g].places = quota
+	}
+	if sum != p.size {
+		return nil, &constraint.SizeError{Size: p.size, Nearest: sum, Reason: fmt.Sprintf("the quotas add up to %d", sum)}
+	}
+	return strata, nil
+}
+
+// sample returns the counts[g] rows of each stratum g that have the largest keys.
+func (p *plan) sample(counts []int, key func(row int) float64) [][]int {
+	selectors := make([]top.Selector, len(counts))
+	for g, count := range counts {
+		selectors[g] = top.NewSelector(count, math.Inf(-1))
+	}
+	for row := range p.all.Points {
+		if g := p.stratum(row); g >= 0 {
+			selectors[g].Offer(row, key(row))
+		}
+	}
+	samples := make([][]int, len(counts))
+	for g := range samples {
+		samples[g] = selectors[g].AppendTo(nil)
+		slices.Sort(samples[g])
+	}
+	return samples
+}
+
+// places returns each stratum's number of places.
+func (p *plan) places() []int {
+	places := make([]int, len(p.strata))
+	for g, s := range p.strata {
+		places[g] = s.places
+	}
+	return places
+}
+
+// The random streams of a seed.
+const (
+	fittedDraws = iota + 1
+	freshDraws
+	choices
+	comparison
+)
+
+func stream(seed, name uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, name)) }

@@ -1,0 +1,200 @@
+package coreset
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/solver"
+	"github.com/pith/pith/internal/progress"
+)
+
+const (
+	// A round costs the cube of the places that it moves, so past this many they take turns.
+	mostMoving = 4096
+	// A fit is good enough with this misfit, and a squared coefficient of variation of this.
+	enoughMisfit, enoughVariation = 1e-4, 0.1
+	// The search ends after so many rounds running that each gain less than this share of the loss.
+	patience, slowGain = 3, 0.02
+)
+
+// effort limits a search.
+type effort struct {
+	rounds int
+	// misfit, if positive, ends the search once it is reached, however uneven the weights.
+	misfit float64
+}
+
+// search is our method. It starts from a stratified sample, and then in each round
+// scores a pool of rows against the residual and exchanges the best for rows in place.
+type search struct {
+	*plan
+	ctx   context.Context
+	rng   *rand.Rand
+	space space
+	// target is the weighted sum of all rows' features.
+	target []float64
+	// importance is each row's odds of being drawn, for each unit of its weight.
+	importance []float32
+	// price is ρ in the loss ‖target − Σ wφ‖² + ρ·Σ(w − u)²/u, for even weights u.
+	price float64
+
+	pool pool
+	// partial says that the pool lacks some rows.
+	partial bool
+	algebra *kernel.Algebra
+	storage []float64
+}
+
+// newSearch makes the one pass over all rows that finds the target.
+func newSearch(ctx context.Context, p *plan, in space) (s *search, err error) {
+	total := floats.Sum(p.all.Values)
+	s = &search{plan: p, ctx: ctx, space: in, price: unevenness / total, algebra: &kernel.Algebra{Context: ctx}}
+	squares, leverages := make([]float32, len(p.all.Points)), make([]float32, len(p.all.Points))
+	s.target, err = sumOf(ctx, "weighing up the rows", in, p.all, func(row int, code []float64) {
+		square, leverage := in.measure(code)
+		squares[row], leverages[row] = float32(min(square, math.MaxFloat32)), float32(min(leverage, math.MaxFloat32))
+	})
+	// The odds go in equal parts by weight, by length and by leverage. The last two make
+	// sure of the rare rows that alone inform a parameter, which swaps may not find.
+	var meanSquare, meanLeverage float64
+	for row, weight := range p.all.Values {
+		meanSquare += weight / total * float64(squares[row])
+		meanLeverage += weight / total * float64(leverages[row])
+	}
+	for row, square := range squares {
+		squares[row] = float32(1 + float64(square)/cmp.Or(meanSquare, 1) + float64(leverages[row])/cmp.Or(meanLeverage, 1))
+	}
+	s.importance = squares
+	return s, err
+}
+
+func (s *search) odds(row int) float64 { return s.all.Values[row] * float64(s.importance[row]) }
+
+// gramStorage returns an n × n matrix, in storage that every round reuses.
+func (s *search) gramStorage(n int) matrix {
+	stride := n | 8 // A stride that is a power of two would crowd a column into one set of the cache.
+	if len(s.storage) < n*stride {
+		s.storage = newMatrix(n+n/16, stride).Data
+	}
+	return matrix{Rows: n, Cols: n, Stride: stride, Data: s.storage}
+}
+
+func (s *search) run(seed uint64, limit effort) (Result, error) {
+	s.rng = stream(seed, choices)
+	best, err := s.start()
+	if err != nil {
+		return Result{}, err
+	}
+	status := solver.Converged
+	if !limit.met(best) {
+		if best, status, err = s.improve(best, limit); err != nil {
+			return Result{}, err
+		}
+	}
+	relative := math.Sqrt(best.misfit) / cmp.Or(kernel.Norm(s.target), 1)
+	return Result{Weights: best.weights(), RelativeError: relative, Status: status}, s.ctx.Err()
+}
+
+func (e effort) met(at *state) bool {
+	return at.misfit <= e.misfit || at.misfit <= enoughMisfit && at.variation <= enoughVariation
+}
+
+// start returns a stratified sample. Where it has many more rows than there are
+// features, weighting it alone can fit, so it is calibrated.
+func (s *search) start() (*state, error) {
+	calibrates := s.calibrates()
+	rows := slices.Concat(s.sample(s.places(), func(row int) float64 {
+		// Priority sampling: a row whose odds pass a threshold is sure to be drawn.
+		return s.odds(row) / (1 - s.rng.Float64())
+	})...)
+	codes, err := encodeAll(s.ctx, s.space, rows)
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]entry, len(rows))
+	for i, row := range rows {
+		own := s.all.Values[row]
+		entries[i] = entry{row: row, stratum: s.stratum(row), code: codes.Row(i), floor: own, weight: own + 1/float64(s.importance[row]), place: i}
+	}
+	at := s.evaluate(entries)
+	for g, spare := range at.spare {
+		if spare < -1e-11*s.strata[g].total {
+			return nil, fmt.Errorf("size %d cannot be met: the rows that both margins need weigh more than their share of the totals; try another size, or cross the groups", s.size)
+		}
+	}
+	if calibrates {
+		at = s.calibrate(at)
+	}
+	return at, nil
+}
+
+// improve makes rounds until the fit is good enough, or they stop paying.
+func (s *search) improve(at *state, limit effort) (best *state, status solver.Status, err error) {
+	best, err = at, s.drawPool()
+	slow, polishes := 0, mostPolishes
+	for done := 0; done < limit.rounds && err == nil && s.ctx.Err() == nil; done++ {
+		progress.Report(s.ctx, "choosing rows", float64(done)/float64(limit.rounds))
+		at = s.step(at, done > 0 || s.calibrates())
+		slow++
+		if gains(at, best) {
+			slow = 0
+		}
+		if at.loss() < best.loss() {
+			best = at
+		}
+		// Once the fit is good, evenness alone is not worth a wait.
+		if limit.met(best) || best.misfit <= enoughMisfit && slow > 0 {
+			return best, solver.Converged, nil
+		}
+		if slow > 0 && polishes > 0 {
+			if at, err = s.polish(best); err != nil {
+				return nil, status, err
+			}
+			if gains(at, best) {
+				slow, polishes = 0, polishes-1
+			} else {
+				polishes = 0
+			}
+			best = at
+		}
+		if slow == patience {
+			return best, solver.Converged, nil
+		}
+		// A new pool gives every row its chance, but costs a visit to each, so it waits until the old one is stale.
+		if slow == 1 && s.partial {
+			err = s.drawPool()
+		}
+	}
+	return best, solver.IterationLimit, err
+}
+
+func gains(next, last *state) bool { return next.loss() < (1-slowGain)*last.loss() }
+
+// moving is how many places a round moves. A few for each feature leave it free enough.
+func (s *search) moving() int {
+	const placesPerFeature = 3
+	_, features := s.space.shape()
+	return min(s.size, mostMoving, max(leastCalibrated, placesPerFeature*features))
+}
+
+// step makes one round. The first only fits the weights, since candidates scored
+// against a raw sample's residual would all point the same way.
+func (s *search) step(at *state, exchanges bool) *state {
+	places := s.rng.Perm(s.size)[:s.moving()]
+	slices.Sort(places)
+	var candidates []entry
+	if exchanges {
+		candidates = s.candidates(at, s.candidateCounts(at, places))
+	}
+	r := s.newRound(at, places, candidates)
+	r.settle()
+	r.exchange()
+	return s.evaluate(r.outcome(at))
+}

@@ -1,0 +1,89 @@
+package coreset
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/fault"
+	"github.com/pith/pith/internal/progress"
+)
+
+type matrix = kernel.Matrix[float64]
+
+func newMatrix(rows, cols int) matrix { return kernel.NewMatrix[float64](rows, cols) }
+
+// space gives each row of data a feature vector φ, such that ‖Σ wφ − target‖² is
+// about the symmetric KL between the posteriors of the weighted rows and of all.
+// The vectors may be long, so a row is held as a short code, one to a matrix row.
+type space interface {
+	// shape returns the lengths of a code and of a feature vector.
+	shape() (code, features int)
+	// encode sets the codes of some rows, on the calling thread.
+	encode(codes matrix, rows []int) error
+	// measure returns ‖φ‖², and the row's leverage: its part of the posterior's precision.
+	measure(code []float64) (square, leverage float64)
+	// add adds Σ weights[i]·φ(code i) to a vector, on the calling thread.
+	add(vector []float64, codes matrix, weights []float64)
+	// products sets dst[i] to φ(code i)·vector.
+	products(dst []float64, codes matrix, vector []float64)
+	// gram sets dst[i][j] to φ(code i)·φ(code j).
+	gram(l *kernel.Algebra, dst, codes matrix)
+}
+
+// blockRows is how many rows are encoded at a time.
+const blockRows = 480
+
+// encodeAll returns the codes of some rows.
+func encodeAll(ctx context.Context, s space, rows []int) (matrix, error) {
+	width, _ := s.shape()
+	codes, errs := newMatrix(len(rows), width), make([]error, len(rows)/blockRows+1)
+	kernel.Parallel(len(rows), blockRows, func(low, high int) {
+		if ctx.Err() == nil {
+			errs[low/blockRows] = s.encode(codes.Slice(low, high), rows[low:high])
+		}
+	})
+	return codes, cmp.Or(ctx.Err(), cmp.Or(errs...))
+}
+
+// sumOf returns Σ wφ. It shows each code to visit, if that is set, from several goroutines.
+func sumOf(ctx context.Context, stage string, s space, w sparse.Weights, visit func(i int, code []float64)) ([]float64, error) {
+	width, features := s.shape()
+	errs, count := make([]error, len(w.Points)/blockRows+1), progress.Counter(ctx, stage, len(w.Points))
+	sum := kernel.Reduce(len(w.Points), blockRows, features, func(sum []float64, low, high int) {
+		buffer := newMatrix(min(blockRows, high-low), width)
+		for ; low < high && ctx.Err() == nil; low += blockRows {
+			codes := buffer.Slice(0, min(blockRows, high-low))
+			if errs[low/blockRows] = s.encode(codes, w.Points[low:low+codes.Rows]); errs[low/blockRows] != nil {
+				return
+			}
+			s.add(sum, codes, w.Values[low:low+codes.Rows])
+			for i := 0; visit != nil && i < codes.Rows; i++ {
+				visit(low+i, codes.Row(i))
+			}
+			count(codes.Rows)
+		}
+	})
+	if err := cmp.Or(ctx.Err(), cmp.Or(errs...)); err != nil {
+		return nil, err
+	}
+	if square := kernel.Dot(sum, sum); math.IsNaN(square) || math.IsInf(square, 0) {
+		return nil, fault.Failure(errors.New("the weighted sum of the log-likelihoods overflows"))
+	}
+	return sum, nil
+}
+
+// misfitOf returns the relative error of some weights, and its square before it is made relative.
+func misfitOf(ctx context.Context, s space, w sparse.Weights, target []float64) (relative, square float64, err error) {
+	fit, err := sumOf(progress.With(ctx, nil), "", s, w, nil)
+	if err != nil {
+		return 0, 0, err
+	}
+	distance := floats.Distance(fit, target, 2)
+	return distance / cmp.Or(floats.Norm(target, 2), 1), distance * distance, nil
+}

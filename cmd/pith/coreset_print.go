@@ -1,0 +1,59 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"text/tabwriter"
+
+	"github.com/pith/pith/subset"
+)
+
+// mostPrinted is the most coefficients that the terminal lists.
+const mostPrinted = 40
+
+func printCoreset(w io.Writer, r *subset.CoresetReport) {
+	fmt.Fprintf(w, "%s: %d of %d rows, total weight %.6g, relative error %.2g (%s, %.3f s)\n",
+		r.Method, r.Size, r.Rows, r.TotalWeight, r.RelativeError, r.Status, r.Seconds)
+	printGroups(w, r.Groups)
+	scope := "for this model"
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	if len(r.Coefficients) > 0 {
+		printCoefficients(w, r.Coefficients)
+		fmt.Fprintf(table, "\neffective size\t%.1f\n", r.EffectiveSize)
+		fmt.Fprintf(table, "error on fresh draws\t%.2g (a variance of %.2g in the log-likelihood)\n", r.FreshError, r.FreshVariance)
+		fmt.Fprintf(table, "symmetric KL\t%.2g (a stratified sample: %.4g)\n", r.SymmetricKL, r.StratifiedKL)
+		fmt.Fprintf(table, "worst shift\t%.2g posterior standard deviations, in %s\n", r.WorstShift, r.WorstCoefficient)
+		fmt.Fprintf(table, "worst combination\tshifted by %.2g deviations; spread %.3f times the data's\n", r.WorstCombinedShift, r.WorstSpreadRatio)
+	} else {
+		scope = "for the distribution that the draws came from"
+		fmt.Fprintf(table, "\neffective size\t%.1f\n", r.EffectiveSize)
+		fmt.Fprintf(table, "effective draws\t%.0f\n", r.EffectiveDraws)
+		fmt.Fprintf(table, "error on held-out draws\t%.2g\n", r.FreshError)
+		fmt.Fprintf(table, "symmetric KL, estimated\t%.2g (a stratified sample: %.4g)\n", r.SymmetricKL, r.StratifiedKL)
+	}
+	_ = table.Flush() // as with any message to the terminal
+	if r.Verdict == "good" {
+		fmt.Fprintln(w, "\nverdict: good,", scope)
+		return
+	}
+	fmt.Fprintf(w, "\nverdict: poor; this coreset could change your conclusions\ncause: %s\n", r.Cause)
+}
+
+// printCoefficients lists them in the table's own units.
+func printCoefficients(w io.Writer, coefficients []subset.Coefficient) {
+	heading := "coefficient"
+	if len(coefficients) > mostPrinted {
+		heading = fmt.Sprintf("the %d of %d that moved most", mostTicks, len(coefficients))
+		coefficients = greatest(coefficients, shiftOf)
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "\n%s\tdata\t± sd\tcoreset\t± sd\tshift in sd\n", heading)
+	for _, c := range coefficients {
+		e := c.Original
+		fmt.Fprintf(table, "%s\t% .4g\t%.3g\t% .4g\t%.3g\t% .3f\n", c.Name, e.DataMode, e.DataSD, e.CoresetMode, e.CoresetSD, c.Shift)
+	}
+	_ = table.Flush() // as with any message to the terminal
+}
+
+func shiftOf(c subset.Coefficient) float64 { return math.Abs(float64(c.Shift)) }

@@ -1,0 +1,121 @@
+package experiments
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/algorithms/coreset"
+	"github.com/pith/pith/harness"
+)
+
+type wideParams struct {
+	Rows           int     `toml:"rows"`
+	Draws          int     `toml:"draws"`
+	Sizes          []int   `toml:"sizes"`
+	Iterations     int     `toml:"iterations"`
+	NewtonSteps    int     `toml:"newton_steps"`
+	Regularisation float64 `toml:"regularisation"`
+}
+
+// wideModels compares coreset methods on a regression with more second moments than the coreset has rows.
+func wideModels() harness.Registered {
+	return harness.Register(harness.Experiment[wideParams]{
+		Name:    "wide-models",
+		Summary: "ours: coresets for a Poisson regression with 36 coefficients, by KL and on fresh draws",
+		Validate: func(p wideParams) error {
+			if err := cmp.Or(positive("rows", p.Rows), positive("draws", p.Draws), ascending("sizes", p.Sizes), counts("iterations", p.Iterations),
+				counts("newton_steps", p.NewtonSteps), positive("regularisation", p.Regularisation)); err != nil {
+				return err
+			}
+			largest := slices.Max(p.Sizes)
+			return cmp.Or(atMost("the largest of sizes", largest, p.Rows/2), fitsMemory("rows", p.Rows, "draws", max(p.Draws, largest)))
+		},
+		Data:   func(wideParams) ([]harness.Dataset, error) { return randVisitsStudy.data() },
+		Run:    runWideModels,
+		Figure: wideFigure,
+		Claims: wideClaims,
+	})
+}
+
+func runWideModels(ctx context.Context, t *harness.Trial, p wideParams) error {
+	data, err := randVisits()
+	if err != nil {
+		return err
+	}
+	if data, err = data.stratifiedSubsample(t.Rand("rows"), p.Rows, 1); err != nil {
+		return fmt.Errorf("rows: %w", err)
+	}
+	trial, err := newWideTrial(ctx, p, data.withInteractions(), t.Rand("draws"))
+	if err != nil {
+		return err
+	}
+	judging := t.Rand("fresh draws").Uint64()
+	for _, k := range p.Sizes {
+		for _, method := range wideMethods {
+			w, err := method.build(trial, ctx, k, t.Rand(fmt.Sprint(method.name, " ", k)))
+			if err != nil {
+				return fmt.Errorf("%s at size %d: %w", method.name, k, err)
+			}
+			v, err := coreset.Assess(ctx, trial.problem(k), w, judging)
+			if err != nil {
+				return err
+			}
+			t.Record(method.name, "log10-kl", float64(k), math.Log10(v.Divergence))
+			t.Record(method.name, "log10-fresh-variance", float64(k), math.Log10(v.FreshVariance))
+		}
+	}
+	return nil
+}
+
+// withInteractions adds to randVisits the products of its five numbers with each other, with sex and with the plan.
+func (r regression) withInteractions() regression {
+	const numbers, lastFactor = 5, 7
+	var products [][]float64
+	for a := 1; a <= numbers; a++ {
+		for b := a; b <= lastFactor; b++ {
+			product := mat.Col(nil, a, r.x)
+			floats.Mul(product, mat.Col(nil, b, r.x))
+			products = append(products, product)
+		}
+	}
+	var wide mat.Dense
+	wide.Augment(r.x, mat.NewDense(len(products), len(r.y), slices.Concat(products...)).T())
+	r.x = &wide
+	return r
+}
+
+var wideMetrics = [][2]string{{"log10-kl", "symmetric KL"}, {"log10-fresh-variance", "variance of the error on fresh draws"}}
+
+func wideFigure(p wideParams) harness.Figure {
+	figure := harness.Figure{Data: datasetTitles["randhie"], Caption: fmt.Sprintf("Coresets of %d rows for a Poisson regression with 36 coefficients. "+
+		"The left panel compares Laplace fits, and the right one true log-likelihoods.", p.Rows)}
+	var names []string
+	for _, method := range wideMethods {
+		names = append(names, method.name)
+	}
+	for _, metric := range wideMetrics {
+		figure.Panels = append(figure.Panels, harness.Panel{
+			XLabel: "size, k", YLabel: "log10 of the " + metric[1], LogX: true, Curves: coresetCurves("", metric[0], names...),
+		})
+	}
+	return figure
+}
+
+func wideClaims(wideParams) (claims []harness.Claim) {
+	for _, metric := range wideMetrics {
+		for _, rival := range wideMethods[1:] {
+			claims = append(claims, harness.Claim{
+				Name: "ours-beats-" + rival.name + "-" + metric[0], Source: "ours",
+				Statement: fmt.Sprintf("Ours has a lower %s than %s at every k.", metric[1], rival.name),
+				Left:      harness.Series{Method: "ours", Metric: metric[0]}, Relation: harness.Below, Right: harness.Series{Method: rival.name, Metric: metric[0]},
+			})
+		}
+	}
+	return claims
+}

@@ -1,0 +1,85 @@
+package subset
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/pith/pith/algorithms/coreset"
+	"github.com/pith/pith/internal/progress"
+)
+
+const (
+	// The search for a size starts at this many rows for each parameter, or without a model at firstSize.
+	firstRowsEach, firstSize = 4, 32
+	// It ends once the largest poor size is within this share of the smallest good one.
+	sizePrecision = 0.15
+)
+
+// findSize doubles the size until the verdict is good, and then bisects. A size
+// that the quotas cannot meet counts as poor.
+func (j *coresetJob) findSize(ctx context.Context) (best attempt, err error) {
+	size := firstSize
+	if j.coded != nil {
+		size = firstRowsEach * len(j.coded.features)
+	}
+	poor, good := 0, 0
+	for good == 0 || good-poor > max(1, int(sizePrecision*float64(good))) {
+		size = min(size, j.data.rows)
+		a, err := j.try(progress.Within(ctx, fmt.Sprint("size ", size)), size)
+		switch {
+		case ctx.Err() != nil || err != nil && size == j.data.rows:
+			return a, cmp.Or(err, ctx.Err())
+		case a.verdict.Fault() == coreset.FewDraws:
+			return a, fmt.Errorf("[Size] auto cannot find a good size: %s", j.cause(a))
+		case err == nil && (!a.verdict.Poor() || size == j.data.rows):
+			best, good = a, size
+		default:
+			poor = size
+		}
+		if good > 0 {
+			size = (poor + good) / 2
+		} else {
+			size *= 2
+		}
+	}
+	note := fmt.Sprintf("%d is about the smallest size whose verdict is good, and a larger one is closer", good)
+	if good == j.data.rows {
+		note = "no size short of the whole table had a good verdict"
+	}
+	best.Notes = append(best.Notes, note)
+	return best, nil
+}
+
+// advise names options that were tried, and gave a coreset that is not poor.
+func (j *coresetJob) advise(ctx context.Context, poor attempt) (string, error) {
+	const promise = "%s gives a symmetric KL of about %.2g or less"
+	if poor.verdict.Fault() == coreset.FewDraws {
+		return "give more draws, or draws from a chain that mixes better", nil
+	}
+	ctx = progress.Within(ctx, "seeking advice")
+	options := ""
+	if j.Method != defaultMethod {
+		options = "[Method] " + defaultMethod
+		ours := *j
+		ours.Method = defaultMethod
+		if a, err := ours.try(ctx, poor.problem.Size); err == nil && !a.verdict.Poor() {
+			return fmt.Sprintf(promise, options, a.verdict.Divergence), nil
+		}
+		options += " "
+	}
+	advice, ok, err := coreset.Advise(ctx, poor.problem, j.Seed)
+	if err != nil || !ok {
+		return "no quick change of the size or the minimum mends it; [Size] auto searches further, or try fewer groups or a smaller model", err
+	}
+	options += fmt.Sprintf("[Size] %d", advice.Size)
+	if poor.problem.Margins != nil {
+		if advice.MinPerGroup > 1 || *j.MinPerGroup != 1 {
+			options += fmt.Sprintf(" [MinPerGroup] %d", advice.MinPerGroup)
+		}
+		if j.Quotas != nil || j.Quota != "proportional" {
+			options += " with proportional quotas"
+		}
+	}
+	return fmt.Sprintf(promise, options, advice.Divergence), nil
+}
