@@ -93,15 +93,16 @@ func (o *coresetFlags) run(cmd *cobra.Command, paths []string) (err error) {
 	if o.cluster.submits() {
 		return o.cluster.submit(cmd)
 	}
-	return o.build(cmd, table.Files(options, paths...))
+	return o.build(cmd, table.Files(options, paths...), drawNotes)
 }
 
 // build writes the coreset and its verdict before it waits for any advice. JSON comes whole, at the end.
-func (o *coresetFlags) build(cmd *cobra.Command, source table.Source) error {
+func (o *coresetFlags) build(cmd *cobra.Command, source table.Source, drawNotes []string) error {
 	bar := newProgressBar(cmd)
 	o.spec.OnWarning, o.spec.OnProgress = bar.warn, bar.listener()
 	o.spec.OnCoreset = func(report *subset.CoresetReport) error {
 		bar.hide()
+		report.Notes = append(report.Notes, drawNotes...)
 		if err := o.writeFiles(cmd, report); err != nil || o.json {
 			return err
 		}
@@ -112,7 +113,6 @@ func (o *coresetFlags) build(cmd *cobra.Command, source table.Source) error {
 	if err != nil {
 		return err
 	}
-	report.Notes = append(report.Notes, drawNotes...)
 	report.Advice = spell(report.Advice)
 	if o.json {
 		return tell(cmd, o.outputFlags, report, &report.Remarks, printCoreset)

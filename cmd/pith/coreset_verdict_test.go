@@ -1,0 +1,45 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/pith/pith/subset"
+)
+
+func TestSizeAutoFindsAboutTheSmallestGoodSize(t *testing.T) {
+	census(t)
+	found := summaryOf[subset.CoresetReport](t, logisticRun+"--size auto")
+	smaller := summaryOf[subset.CoresetReport](t, fmt.Sprint(logisticRun, "--no-advice --size ", found.Size/2))
+	if found.Verdict != "good" || smaller.Verdict != "poor" || smaller.Advice != "" || smaller.Cause == "" {
+		t.Errorf("%d rows are %s, and half of them %s, with the cause %q and the advice %q", found.Size, found.Verdict, smaller.Verdict, smaller.Cause, smaller.Advice)
+	}
+}
+
+func TestOriginalUnitsAreThoseOfLeastSquares(t *testing.T) {
+	var z, level []float64
+	for _, p := range census(t) {
+		z, level = append(z, p.z), append(level, p.level)
+	}
+	intercept, slope := stat.LinearRegression(z, level, nil, false)
+	s := summaryOf[subset.CoresetReport](t, "coreset t.csv --model linear --response level --predictors z --prior-scale 1e8 --size 30")
+	deviation := slope / stat.Correlation(z, level, nil) * math.Sqrt((1-stat.RSquared(z, level, nil, intercept, slope))/398)
+	got := []float64{float64(s.Coefficients[0].Original.DataMode), float64(s.Coefficients[1].Original.DataMode), float64(s.Coefficients[1].Original.DataSD)}
+	if want := []float64{intercept, slope, deviation}; !floats.EqualApprox(got, want, 1e-8) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAPoorVerdictNamesTheScarceGroupAndComesBeforeTheAdvice(t *testing.T) {
+	census(t)
+	_, stdout, _ := invoke(t, "coreset t.csv --model logistic --response y --predictors x,z,region --group region --quotas north=39,south=1 --size 40")
+	cause, advice := strings.Index(stdout, `south" has only 1 of its 40 rows`), strings.Index(stdout, "advice: --size 40")
+	if cause < 0 || advice < cause {
+		t.Error(stdout)
+	}
+}
