@@ -3,6 +3,7 @@ package subset
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -34,20 +35,25 @@ func (g *grouping) weigh(weights []float64) {
 	}
 }
 
-func newGrouping(name string, rowLabels []string) grouping {
-	index := map[string]int{}
-	for _, label := range rowLabels {
-		index[label] = 0
+// groupBy makes a group of the rows that share a key. The groups are in the order of their keys.
+func groupBy[K comparable](name string, rows int, keyOf func(row int) K, compare func(a, b K) int, label func(K) string) grouping {
+	number := map[K]int{}
+	for row := range rows {
+		number[keyOf(row)] = 0
 	}
-	g := grouping{name: name, labels: slices.Sorted(maps.Keys(index)), of: make([]int, len(rowLabels)), sizes: make([]int, len(index))}
-	for i, label := range g.labels {
-		index[label] = i
+	g := grouping{name: name, of: make([]int, rows), sizes: make([]int, len(number))}
+	for i, key := range slices.SortedFunc(maps.Keys(number), compare) {
+		number[key], g.labels = i, append(g.labels, label(key))
 	}
-	for row, label := range rowLabels {
-		g.of[row] = index[label]
+	for row := range rows {
+		g.of[row] = number[keyOf(row)]
 		g.sizes[g.of[row]]++
 	}
 	return g
+}
+
+func newGrouping(name string, labels []string) grouping {
+	return groupBy(name, len(labels), func(row int) string { return labels[row] }, strings.Compare, strings.Clone)
 }
 
 // columnGrouping takes a category whose levels all occur.
@@ -60,22 +66,10 @@ func cross(groupings []grouping) grouping {
 	crossed := groupings[0]
 	for _, g := range groupings[1:] {
 		// Numbering the pairs keeps apart groups whose joined labels happen to agree.
-		seen := map[[2]int]bool{}
-		for row, group := range g.of {
-			seen[[2]int{crossed.of[row], group}] = true
-		}
-		pairs := slices.SortedFunc(maps.Keys(seen), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
-		next := grouping{name: crossed.name + "/" + g.name, of: make([]int, len(g.of)), sizes: make([]int, len(pairs))}
-		number := map[[2]int]int{}
-		for i, pair := range pairs {
-			number[pair] = i
-			next.labels = append(next.labels, crossed.labels[pair[0]]+"/"+g.labels[pair[1]])
-		}
-		for row, group := range g.of {
-			next.of[row] = number[[2]int{crossed.of[row], group}]
-			next.sizes[next.of[row]]++
-		}
-		crossed = next
+		crossed = groupBy(crossed.name+"/"+g.name, len(g.of),
+			func(row int) [2]int { return [2]int{crossed.of[row], g.of[row]} },
+			func(a, b [2]int) int { return slices.Compare(a[:], b[:]) },
+			func(pair [2]int) string { return crossed.labels[pair[0]] + "/" + g.labels[pair[1]] })
 	}
 	return crossed
 }
