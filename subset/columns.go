@@ -17,7 +17,7 @@ var selectionColumn = regexp.MustCompile(`^\.(row|weight|file)(\.\d+)?$`)
 // resolve replaces an option's references to columns by their names, and
 // refuses one that is repeated. An empty reference stays empty.
 func (d *data) resolve(option string, references ...string) ([]string, error) {
-	names := slices.Clone(references)
+	names, all, seen := slices.Clone(references), d.Names(), map[int]bool{}
 	for i, reference := range references {
 		if reference == "" {
 			continue
@@ -26,9 +26,10 @@ func (d *data) resolve(option string, references ...string) ([]string, error) {
 		if err != nil {
 			return nil, fmt.Errorf("[%s]: %w", option, err)
 		}
-		if names[i] = d.Names()[col]; slices.Contains(names[:i], names[i]) {
-			return nil, fmt.Errorf("[%s] has %q twice", option, names[i])
+		if seen[col] {
+			return nil, fmt.Errorf("[%s] has %q twice", option, all[col])
 		}
+		names[i], seen[col] = all[col], true
 	}
 	return names, nil
 }

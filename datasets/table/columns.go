@@ -40,7 +40,7 @@ func (t *Table) Columns(ctx context.Context, requests []Request) ([]Column, erro
 	if err != nil {
 		return nil, err
 	}
-	columns := parsed.Columns()
+	columns := parsed.heads
 	for i := range columns {
 		switch c := &columns[i]; {
 		case c.Levels != nil:
@@ -81,6 +81,9 @@ func (t *Table) parse(ctx context.Context, requests []Request, budget int64) (*P
 	}
 	if err := t.run(ctx, result, parsers, budget); err != nil {
 		return nil, errors.Join(err, result.Close())
+	}
+	for _, c := range result.columns {
+		result.heads = append(result.heads, Column{Name: c.Name, Levels: c.Levels})
 	}
 	result.warnings = append(result.warnings, missing.warnings()...)
 	return result, nil

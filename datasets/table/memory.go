@@ -69,12 +69,11 @@ func (c Column) check(rows int) error {
 
 func (t *Table) openMemory(columns []Column) error {
 	p := &part{name: "memory", rows: columns[0].rows()}
-	taken := map[string]bool{"": true}
 	for col, c := range columns {
-		if taken[c.Name] {
+		if _, taken := t.position[c.Name]; taken || c.Name == "" {
 			return fmt.Errorf("column %d needs a name of its own, and has %q", col+1, c.Name)
 		}
-		taken[c.Name] = true
+		t.position[c.Name] = col
 		if err := c.check(p.rows); err != nil {
 			return fmt.Errorf("column %q %w", c.Name, err)
 		}

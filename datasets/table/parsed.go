@@ -20,6 +20,7 @@ type Warning struct {
 // Codes may be called concurrently, and are fastest for runs of ascending rows.
 type Parsed struct {
 	columns  []parsedColumn
+	heads    []Column
 	warnings []Warning
 	spill    *spill
 }
@@ -32,14 +33,9 @@ type parsedColumn struct {
 	final   []int         // the level of each provisional code
 }
 
-// Columns returns the name of each column, and its levels if it is a category, but no numbers or codes.
-func (p *Parsed) Columns() []Column {
-	columns := make([]Column, len(p.columns))
-	for i, c := range p.columns {
-		columns[i] = Column{Name: c.Name, Levels: c.Levels}
-	}
-	return columns
-}
+// Columns returns the name of each column, and its levels if it is a category, but no
+// numbers or codes. Callers share the result, and must not change it.
+func (p *Parsed) Columns() []Column { return p.heads }
 
 // Missing returns the number of rows that lack a value in the column.
 func (p *Parsed) Missing(column int) int { return p.columns[column].missing }

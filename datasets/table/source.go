@@ -32,7 +32,7 @@ func (s Source) Open(ctx context.Context) (*Table, error) {
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
-	t := &Table{marks: o.Missing, memory: memoryLimit(o.MaxMemory)}
+	t := &Table{position: map[string]int{}, marks: o.Missing, memory: memoryLimit(o.MaxMemory)}
 	var err error
 	switch {
 	case len(s.columns) > 0:
@@ -106,12 +106,11 @@ func (t *Table) matchColumns(ctx context.Context, files []file, o Options) error
 		first += p.rows
 		t.parts[i] = p
 	}
-	position := map[string]int{}
 	for col, f := range t.fields {
-		position[f.name] = col
+		t.position[f.name] = col
 	}
 	for _, p := range t.parts {
-		slices.SortFunc(p.fields, func(a, b field) int { return position[a.name] - position[b.name] })
+		slices.SortFunc(p.fields, func(a, b field) int { return t.position[a.name] - t.position[b.name] })
 	}
 	return nil
 }

@@ -81,13 +81,14 @@ type Column struct {
 // Table gives the cells of all the parts of a [Source]. Its methods may be
 // called concurrently. Its files must not change before Close.
 type Table struct {
-	source  string
-	parts   []*part
-	given   []Column // of a table from memory
-	fields  []field  // those of the first part with rows
-	marks   []string // Options.Missing
-	memory  int64    // the limit
-	remarks []string // for Describe
+	source   string
+	parts    []*part
+	given    []Column       // of a table from memory
+	fields   []field        // those of the first part with rows
+	position map[string]int // of each field, by its name
+	marks    []string       // Options.Missing
+	memory   int64          // the limit
+	remarks  []string       // for Describe
 	// verbatim marks the columns found to hold quoted codes, such as "345.10", which a copy must keep as text.
 	verbatim []atomic.Bool
 	recent   atomic.Pointer[window]
@@ -130,10 +131,10 @@ func (t *Table) Names() []string { return namesOf(t.fields) }
 // Index finds a column by its exact name, else by its name ignoring case and
 // stray spaces, else by its number from 1. The error suggests the nearest name.
 func (t *Table) Index(name string) (int, error) {
-	names := t.Names()
-	if col := slices.Index(names, name); col >= 0 {
+	if col, ok := t.position[name]; ok {
 		return col, nil
 	}
+	names := t.Names()
 	found, wanted := -1, fold(name)
 	for col := range names {
 		if fold(names[col]) != wanted {
