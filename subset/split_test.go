@@ -75,7 +75,8 @@ func (d dialect) write(t *testing.T, path string, records []record, reversed boo
 
 // split saves the records in a few parts of random lengths and formats, and returns where each starts.
 func split(t *testing.T, rng *rand.Rand, records []record) (paths []string, starts []int) {
-	starts = append(rng.Perm(len(records) - 1)[:1+rng.IntN(4)], -1)
+	starts = rng.Perm(len(records) - 1)[:1+rng.IntN(4)]
+	starts = append(starts, -1)
 	slices.Sort(starts)
 	for i := range starts {
 		starts[i]++
