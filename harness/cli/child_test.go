@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -41,7 +42,25 @@ func TestMain(m *testing.M) {
 // child is a run of the toy in a process of its own.
 type child struct {
 	*exec.Cmd
-	output strings.Builder
+	output transcript
+}
+
+// transcript is a child's output, which may be read while it is written.
+type transcript struct {
+	mutex sync.Mutex
+	text  strings.Builder
+}
+
+func (t *transcript) Write(p []byte) (int, error) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return t.text.Write(p)
+}
+
+func (t *transcript) String() string {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return t.text.String()
 }
 
 func startChild(t *testing.T, pause time.Duration, args ...string) *child {

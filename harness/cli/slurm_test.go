@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 const awkwardText = `a b 'c' "d" $(touch e) %a; *`
@@ -78,4 +79,34 @@ func TestSlurmShowsWhyATaskFails(t *testing.T) {
 	startChild(t, 0, "run", "toy", "--set", "label=broken", "--slurm", "--slurm-tasks", "2", "--slurm-retries", "1", "--cache", `back\slash`).
 		ends(t, 1, "(tasks: 1; attempts: 2)", "trial 2: the label is broken")
 	startChild(t, 0, "run", "toy", "--slurm", "--slurm-partition", "absent").ends(t, 1, "invalid partition")
+}
+
+func TestSlurmIsNotMadeToWaitOrKeepQuiet(t *testing.T) {
+	enterAwkward(t)
+	startChild(t, 0, "run", "toy", "--slurm", "--slurm-option=--quiet").ends(t, 2, "cannot be --quiet")
+	// An sbatch that waited would fail with its task, and give no id to follow.
+	t.Setenv("SBATCH_WAIT", "1")
+	startChild(t, 0, "run", "toy", "--set", "label=broken", "--slurm", "--slurm-tasks", "1", "--slurm-retries", "0").
+		ends(t, 1, "Submitted Slurm job", "the label is broken")
+}
+
+func TestSlurmShowsWhyAJobPends(t *testing.T) {
+	enterAwkward(t)
+	c := startChild(t, 0, "run", "toy", "--slurm", "--slurm-partition", "brief", "--slurm-time", "2:00:00")
+	await(t, "the reason", func() bool {
+		return strings.Contains(c.output.String(), "is PENDING; the reason is PartitionTimeLimit")
+	})
+	must(t, c.Process.Signal(os.Interrupt))
+	c.ends(t, 130, "Cancelled Slurm job")
+}
+
+func TestSlurmRunOutlivesTheController(t *testing.T) {
+	enterAwkward(t)
+	controller, err := strconv.Atoi(os.Getenv("TEST_SLURMCTLD_PID"))
+	must(t, err)
+	c := startChild(t, 300*time.Millisecond, "run", "toy", "--slurm", "--slurm-tasks", "1")
+	await(t, "a trial to finish", func() bool { return len(trialFiles()) > 0 })
+	must(t, syscall.Kill(controller, syscall.SIGSTOP))
+	t.Cleanup(func() { must(t, syscall.Kill(controller, syscall.SIGCONT)) })
+	c.ends(t, 0, "toy: wrote")
 }

@@ -2,6 +2,7 @@ package slurm
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,9 @@ import (
 const MaxTasks = 1000
 
 const defaultTasks, defaultRetries = 16, 2
+
+// hidesJobID matches --quiet, --wait and --test-only, in every spelling that sbatch takes.
+var hidesJobID = regexp.MustCompile(`^(--qu(i|ie|iet)?$|--wait$|--te[a-z-]*$|-[HOsv]*[QW])`)
 
 // Options say what to ask of the cluster. Empty texts leave its defaults.
 type Options struct {
@@ -80,6 +84,9 @@ func (o Options) Validate() error {
 		// sbatch would take a bare word for the script.
 		if !strings.HasPrefix(option, "-") {
 			return fmt.Errorf("--slurm-option takes one option of sbatch, such as --account=lab, not %q", option)
+		}
+		if hidesJobID.MatchString(option) {
+			return fmt.Errorf("--slurm-option cannot be %s: sbatch must give the job's id at once, so that it can be followed and cancelled", option)
 		}
 	}
 	return nil

@@ -4,14 +4,12 @@ package slurm
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/pith/pith/internal/atomicfile"
 )
@@ -21,12 +19,8 @@ import (
 const TaskNumber = "\x00"
 
 const (
-	// Polls slow down, so that a long job does not burden the controller.
-	firstPoll, slowestPoll = 100 * time.Millisecond, 10 * time.Second
-	// silentPolls is how many times running squeue may fail before the job is given up.
-	silentPolls = 30
-	tailLines   = 15
-	tailBytes   = 4096
+	tailLines = 15
+	tailBytes = 4096
 )
 
 // Job is work in tasks that are numbered from 1.
@@ -41,7 +35,7 @@ type Job struct {
 	Done func(task int) bool
 	// Progress, if set, is told the number of finished tasks after each poll.
 	Progress func(done int)
-	// Log, if set, is told of each submission.
+	// Log, if set, is told of each submission, and of what holds the job up.
 	Log io.Writer
 }
 
@@ -73,6 +67,9 @@ func Run(ctx context.Context, job Job, o Options) error {
 		if attempt > o.Retries {
 			return a.failure(attempt)
 		}
+		for _, task := range a.waiting {
+			_ = os.Remove(failureMark(job.Dir, fmt.Sprint(task))) // Most tasks have none.
+		}
 		id, err := submit(ctx, job, a.waiting, o)
 		if err != nil {
 			return err
@@ -103,8 +100,9 @@ func (j Job) writeScript() error {
 	for i, arg := range j.Command {
 		words[i] = quote(arg)
 	}
-	script := fmt.Sprintf("#!/bin/sh\ncd %s || exit\nexec %s >>%s 2>&1\n",
-		quote(folder), strings.Join(words, " "), quote(logFile(j.Dir, TaskNumber)))
+	// The trap makes the shell wait for a command that is told to end.
+	script := fmt.Sprintf("#!/bin/sh\ncd %s || exit\ntrap : TERM\n%s >>%s 2>&1 && exit\nstatus=$?\n: >%s\nexit $status\n",
+		quote(folder), strings.Join(words, " "), quote(logFile(j.Dir, TaskNumber)), quote(failureMark(j.Dir, TaskNumber)))
 	return atomicfile.WriteBytes(filepath.Join(j.Dir, scriptFile), []byte(script))
 }
 
@@ -123,32 +121,6 @@ func (a *array) update() {
 	a.waiting = slices.DeleteFunc(a.waiting, a.Done)
 	if a.Progress != nil {
 		a.Progress(a.Tasks - len(a.waiting))
-	}
-}
-
-// wait returns once the job has left the queue. If tasks are missing then, it
-// looks once more, as a shared folder can lag.
-func (a *array) wait(ctx context.Context, id string) error {
-	left, failures := false, 0
-	for pause := firstPoll; ; pause = min(pause+pause/8, slowestPoll) {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(pause):
-		}
-		present, err := queued(ctx, id)
-		if err != nil {
-			if failures++; failures == silentPolls {
-				return errors.Join(ctx.Err(), err)
-			}
-			continue
-		}
-		failures = 0
-		a.update()
-		if !present && (left || len(a.waiting) == 0) {
-			return nil
-		}
-		left = !present
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 )
 
 // fakeSbatch runs the array's tasks before it returns.
@@ -75,15 +77,101 @@ func TestFailuresNameTheirCause(t *testing.T) {
 		"invalid partition":               "echo invalid partition >&2; exit 1",
 		"no job id":                       "echo hello",
 	} {
-		err := Run(t.Context(), fake(t, sbatch, "", "echo no luck"), Options{Retries: 1, Tasks: 1})
+		_, _, err := runFast(t, fake(t, sbatch, "", "echo no luck"), Options{Retries: 1, Tasks: 1})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }
 
-func TestInterruptionCancelsTheJob(t *testing.T) {
-	job := fake(t, "echo 41", "echo 41_1", "")
+// runFast runs a job on a clock that skips every pause, and returns its log and the time that it took.
+func runFast(t *testing.T, job Job, o Options) (log string, took time.Duration, err error) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		var text strings.Builder
+		job.Log = &text
+		start := time.Now()
+		err = Run(t.Context(), job, o)
+		log, took = text.String(), time.Since(start)
+	})
+	return log, took, err
+}
+
+const succeed = `echo done >"$1"`
+
+// hideFor hides a job's results for some time after they are first sought.
+func hideFor(job Job, lag time.Duration) Job {
+	var first time.Time
+	done := job.Done
+	job.Done = func(task int) bool {
+		if first.IsZero() {
+			first = time.Now()
+		}
+		return time.Since(first) >= lag && done(task)
+	}
+	return job
+}
+
+func TestAJobOnAnotherClusterIsFollowedThere(t *testing.T) {
+	// Only that cluster knows the job, which ends at the fourth poll.
+	job := fake(t, `echo >>sbatch.calls; echo '41;far'`, `[ "$1" = --clusters=far ] || exit 0
+echo 'CLUSTER: far'; echo >>polls
+if [ "$(wc -l <polls)" -lt 4 ]; then echo '41_1|RUNNING|None'; else for i in 1 2 3 4; do echo done >out-$i; done; fi`, "")
+	log, _, err := runFast(t, job, Defaults())
+	if err != nil || read("sbatch.calls") != "\n" || log != "Submitted Slurm job 41 on far (tasks 1-4).\n" {
+		t.Errorf("got %v after:\n%s", err, log)
+	}
+}
+
+func TestALaggingFolderIsWaitedFor(t *testing.T) {
+	log, _, err := runFast(t, hideFor(fake(t, fakeSbatch, "", succeed), time.Minute), Defaults())
+	if err != nil || strings.Count(read("sbatch.calls"), "\n") != 1 || !strings.Contains(log, "shared folder") {
+		t.Errorf("got %v after:\n%s", err, log)
+	}
+}
+
+func TestATaskThatFailedIsNotWaitedFor(t *testing.T) {
+	if _, took, err := runFast(t, fake(t, fakeSbatch, "", "exit 3"), Defaults()); err == nil || took > time.Second {
+		t.Errorf("got %v after %v", err, took)
+	}
+}
+
+func TestAnOutageOfTheController(t *testing.T) {
+	const down = `echo >>polls; echo 'Unable to contact slurm controller' >&2; exit 1`
+	log, _, err := runFast(t, hideFor(fake(t, fakeSbatch, down, succeed), 20*time.Minute), Defaults())
+	if polls := len(read("polls")); err != nil || polls > 40 || read("scancel.calls") != "" || strings.Count(log, "Unable to contact") != 1 {
+		t.Errorf("with tasks that finish: got %v after %d polls and:\n%s", err, polls, log)
+	}
+	_, took, err := runFast(t, fake(t, "echo 41", down, ""), Defaults())
+	if err == nil || !strings.Contains(err.Error(), "Unable to contact") || took < time.Hour || read("scancel.calls") != "41\n" {
+		t.Errorf("with none: got %v after %v", err, took)
+	}
+}
+
+func TestAPendingJobShowsItsReasonOnce(t *testing.T) {
+	job := fake(t, fakeSbatch, `echo >>polls; [ "$(wc -l <polls)" -gt 3 ] || echo '41_[1-4%16]|PENDING|PartitionTimeLimit'`, succeed)
+	if log, _, err := runFast(t, job, Defaults()); err != nil || strings.Count(log, "is PENDING; the reason is PartitionTimeLimit") != 1 {
+		t.Errorf("got %v after:\n%s", err, log)
+	}
+}
+
+func TestSbatchMustGiveTheID(t *testing.T) {
+	t.Setenv("SBATCH_WAIT", "1")
+	if _, _, err := runFast(t, fake(t, `[ -z "$SBATCH_WAIT" ] || exit 1; `+fakeSbatch, "", succeed), Defaults()); err != nil {
+		t.Error(err)
+	}
+	for option, refused := range map[string]bool{
+		"--quiet": true, "--qui": true, "-Q": true, "--wait": true, "-vW": true, "--test-only": true,
+		"--qos=Q": false, "--wait-all-nodes=1": false, "-JQW": false, "--tmp=1G": false,
+	} {
+		if err := (Options{Tasks: 1, Extra: []string{option}}).Validate(); (err != nil) != refused {
+			t.Errorf("%s: got %v", option, err)
+		}
+	}
+}
+
+func TestInterruptionCancelsTheJobOnItsCluster(t *testing.T) {
+	job := fake(t, "echo '41;far'", "echo '41_1|RUNNING|None'", "")
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	job.Progress = func(int) {
@@ -92,7 +180,7 @@ func TestInterruptionCancelsTheJob(t *testing.T) {
 		}
 		_ = os.Mkdir("polled", 0o755)
 	}
-	if err := Run(ctx, job, Options{Tasks: 1}); !errors.Is(err, context.Canceled) || read("scancel.calls") != "41\n" {
+	if err := Run(ctx, job, Options{Tasks: 1}); !errors.Is(err, context.Canceled) || read("scancel.calls") != "--clusters=far 41\n" {
 		t.Errorf("got %v, and cancelled %q", err, read("scancel.calls"))
 	}
 }
