@@ -10,6 +10,7 @@ linters:
     - copyloopvar
     - depguard
     - errorlint
+    - forbidigo
     - gocritic
     - intrange
     - misspell
@@ -23,6 +24,10 @@ linters:
     errcheck:
       # Messages to the terminal have nowhere to report their own failure.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    forbidigo:
+      forbid:
+        - pattern: '^(math\.(Exp|Expm1|Log|Log2|Log10|Log1p|Pow|Hypot|Sin|Cos|Tanh)|floats\.(Sum|Dot|Distance|AddScaled|AddScaledTo)|stat\.Mean|.*\.(Norm|Exp)Float64)$'
+          msg: its last bit depends on the processor; use internal/portable
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -68,6 +73,16 @@ linters:
             - { pkg: github.com/pith/pith/harness, desc: imports run downward }
             - { pkg: github.com/pith/pith/experiments, desc: imports run downward }
             - { pkg: github.com/pith/pith/subset, desc: imports run downward }
+  exclusions:
+    rules:
+      # Converting a product keeps the compiler from fusing it.
+      - linters: [unconvert]
+        path: kernel/portable\.go
+      # Only the code that portable experiments reach must be portable.
+      - linters: [forbidigo]
+        path-except: ^(algorithms|experiments)/
+      - linters: [forbidigo]
+        path: _test\.go$|^algorithms/(coreset|model|design)/|/asm/|logsigmoid|^experiments/(real_data|regression|group_robustness|wide_models|solver_comparison|iht_convergence)
 
 issues:
   max-issues-per-linter: 0

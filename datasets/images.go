@@ -6,6 +6,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/internal/portable"
 )
 
 // Images holds labelled square images.
@@ -62,7 +64,7 @@ func gaussian(sigma float64, radius int) []float64 {
 	total := 1.0
 	for d := 1; d <= radius; d++ {
 		z := float64(d) / sigma
-		w := math.Exp(-z * z / 2)
+		w := portable.Exp(-z * z / 2)
 		kernel[radius-d], kernel[radius+d] = w, w
 		total += 2 * w
 	}
@@ -84,7 +86,7 @@ func blurTransposed(dst, src []float64, side int, kernel []float64, outside floa
 				if at := x + j - radius; at >= 0 && at < side {
 					v = src[y*side+at]
 				}
-				sum += w * v
+				sum += float64(w * v)
 			}
 			dst[x*side+y] = sum
 		}

@@ -26,6 +26,7 @@ func datasetCompression() harness.Registered {
 	return harness.Register(harness.Experiment[datasetCompressionParams]{
 		Name:     "dataset-compression",
 		Summary:  "MMD prototypes of the bundled digits, judged by nearest-neighbour error (sparse paper, figure 3b)",
+		Portable: true,
 		Validate: datasetCompressionParams.validate,
 		Data:     func(datasetCompressionParams) ([]harness.Dataset, error) { return describe("digits") },
 		Run:      runDatasetCompression,

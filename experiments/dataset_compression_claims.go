@@ -1,9 +1,8 @@
 package experiments
 
 import (
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/pith/pith/harness"
+	"github.com/pith/pith/internal/portable"
 )
 
 // meanPrototypeError picks a method's mean test error over sizes.
@@ -74,7 +73,7 @@ func uspsClaims(p uspsParams) []harness.Claim {
 	swept := func(method string) harness.Series {
 		return harness.Series{Case: uspsGammaCase, Method: method, Metric: uspsSweepError}
 	}
-	publishedMean := stat.Mean(p.publishedIHT(), nil)
+	publishedMean := portable.Mean(p.publishedIHT())
 	return []harness.Claim{{
 		Name: "iht-beats-local-greedy", Source: bySparsePaper,
 		Statement: "On random re-splits, IHT has a lower mean test error over sizes than Local Greedy.",

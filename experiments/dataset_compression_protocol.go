@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/pith/pith/algorithms/prototype"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/datasets"
 	"github.com/pith/pith/harness"
+	"github.com/pith/pith/internal/portable"
 )
 
 // The metrics by which prototypes are judged as a classifier.
@@ -157,7 +157,7 @@ func (s *prototypeStudy) compare(ctx context.Context, sizes []int, methods ...pr
 		if err != nil {
 			return nil, err
 		}
-		s.trial.Record(method.name, prototypeMeanError, 0, stat.Mean(testErrors, nil))
+		s.trial.Record(method.name, prototypeMeanError, 0, portable.Mean(testErrors))
 		curves[method.name] = testErrors
 	}
 	return curves, nil

@@ -7,10 +7,9 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/pith/pith/algorithms/prototype"
 	"github.com/pith/pith/harness"
+	"github.com/pith/pith/internal/portable"
 )
 
 // recordSetCover records the scores of PS at each radius. A radius, not a size,
@@ -41,7 +40,7 @@ func (s *prototypeStudy) recordSetCover(ctx context.Context, medianSquaredDistan
 		curve[i] = harness.Point{X: float64(len(cover.Points)), Y: testError}
 	}
 	slices.SortStableFunc(curve, func(a, b harness.Point) int { return cmp.Compare(a.X, b.X) })
-	s.trial.Record(setCoverName, prototypeMeanError, 0, stat.Mean(errorsAtSizes(curve, s.protocol.Sizes), nil))
+	s.trial.Record(setCoverName, prototypeMeanError, 0, portable.Mean(errorsAtSizes(curve, s.protocol.Sizes)))
 	return nil
 }
 
@@ -59,8 +58,8 @@ func errorsAtSizes(curve []harness.Point, sizes []int) []float64 {
 			testErrors[i] = curve[len(curve)-1].Y
 		default:
 			left, right := curve[above-1], curve[above]
-			share := math.Log(x/left.X) / math.Log(right.X/left.X)
-			testErrors[i] = left.Y + share*(right.Y-left.Y)
+			share := portable.Log(x/left.X) / portable.Log(right.X/left.X)
+			testErrors[i] = left.Y + float64(share*(right.Y-left.Y))
 		}
 	}
 	return testErrors

@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/pith/pith/algorithms/prototype"
 	"github.com/pith/pith/datasets"
 	"github.com/pith/pith/harness"
+	"github.com/pith/pith/internal/portable"
 )
 
 type uspsParams struct {
@@ -50,6 +50,7 @@ func datasetCompressionUSPS() harness.Registered {
 	return harness.Register(harness.Experiment[uspsParams]{
 		Name:     "dataset-compression-usps",
 		Summary:  "MMD prototypes of the USPS digits, judged by nearest-neighbour error (sparse paper, figure 3b)",
+		Portable: true,
 		Validate: uspsParams.validate,
 		Data:     func(uspsParams) ([]harness.Dataset, error) { return describe("usps") },
 		Cases:    func(uspsParams) []string { return []string{harness.PaperCase, uspsResplitCase, uspsGammaCase} },
@@ -183,14 +184,14 @@ func (p uspsParams) runGammaSweep(ctx context.Context, t *harness.Trial, split i
 			if err != nil {
 				return err
 			}
-			mean := stat.Mean(testErrors, nil)
+			mean := portable.Mean(testErrors)
 			t.Record(curve.method.name, curve.metric, gamma, mean)
 			means[i] = append(means[i], mean)
 		}
 	}
 	for i, curve := range curves {
 		if curve.metric == prototypeMeanError {
-			t.Record(curve.method.name, uspsSweepError, 0, stat.Mean(means[i], nil))
+			t.Record(curve.method.name, uspsSweepError, 0, portable.Mean(means[i]))
 		}
 	}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/harness"
+	"github.com/pith/pith/internal/portable"
 )
 
 type sensingParams struct {
@@ -31,6 +31,7 @@ func distributionCompression() harness.Registered {
 	return harness.Register(harness.Experiment[sensingParams]{
 		Name:     "distribution-compression",
 		Summary:  "sparse paper, figures 3a and 4: a histogram of medical spending kept in k bins",
+		Portable: true,
 		Validate: sensingParams.validate,
 		Data:     sensingParams.describe,
 		Run:      runSensing,
@@ -67,13 +68,16 @@ type sensing struct {
 	a *mat.Dense
 }
 
-func (s sensing) trainError(q sparse.Weights) float64 { return math.Pow(misfit(s.a, q, s.moments), 2) }
+func (s sensing) trainError(q sparse.Weights) float64 {
+	distance := misfit(s.a, q, s.moments)
+	return distance * distance
+}
 
 // testError is the mean of ‖Bq − Bp‖² over all standard normal B.
 func (s sensing) testError(q sparse.Weights) float64 {
 	difference := q.Dense(s.Bins)
 	floats.Sub(difference, s.p)
-	return float64(s.Measurements) * floats.Dot(difference, difference)
+	return float64(s.Measurements) * portable.Dot(difference, difference)
 }
 
 func runSensing(ctx context.Context, t *harness.Trial, p sensingParams) error {

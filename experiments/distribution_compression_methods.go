@@ -15,6 +15,7 @@ import (
 	"github.com/pith/pith/algorithms/lasso"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/portable"
 )
 
 // problems returns the problem at each size.
@@ -121,11 +122,11 @@ func (s sensing) randomSearch(rng *rand.Rand) [][]sparse.Weights {
 			for _, bin := range bins[len(weights):k] {
 				weight := 1 - rng.Float64()
 				weights = append(weights, weight)
-				floats.AddScaled(sum, weight, s.a.RawRowView(bin))
+				portable.AddScaled(sum, weight, s.a.RawRowView(bin))
 			}
-			scale := 1 / floats.Sum(weights)
+			scale := 1 / portable.Sum(weights)
 			floats.ScaleTo(fit, scale, sum)
-			if distance := floats.Distance(fit, s.moments, 2); distance < least[i] {
+			if distance := portable.Distance(fit, s.moments); distance < least[i] {
 				least[i] = distance
 				best[i] = sparse.FromPairs(slices.Clone(bins[:k]), floats.ScaleTo(make([]float64, k), scale, weights))
 			}

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/pith/pith/algorithms/iht"
 	"github.com/pith/pith/algorithms/lattice"
 	"github.com/pith/pith/harness"
+	"github.com/pith/pith/internal/portable"
 )
 
 type theorem4Params struct {
@@ -32,6 +32,7 @@ func distributionIHTConvergence() harness.Registered {
 	return harness.Register(harness.Experiment[theorem4Params]{
 		Name:     "distribution-iht-convergence",
 		Summary:  "Distribution IHT against its bound, on a loss that meets the conditions (sparse paper, theorem 4)",
+		Portable: true,
 		Validate: theorem4Params.validate,
 		Cases:    func(theorem4Params) []string { return []string{theorem4Planted, theorem4Diffuse} },
 		Run:      runTheorem4,
@@ -63,7 +64,7 @@ func (p theorem4Params) validate() error {
 type theorem4Constants struct{ alpha, beta, lipschitz, phi float64 }
 
 // rate returns η.
-func (c theorem4Constants) rate() float64 { return 1 - (1+c.phi)*(2-c.beta/c.alpha) }
+func (c theorem4Constants) rate() float64 { return 1 - float64((1+c.phi)*(2-c.beta/c.alpha)) }
 
 // offset returns c, the gap that the theorem allows for ever.
 func (c theorem4Constants) offset() float64 {
@@ -106,7 +107,7 @@ func runTheorem4(ctx context.Context, t *harness.Trial, p theorem4Params) error 
 		gaps, bounds, worst := make([]float64, len(iterates)), make([]float64, len(iterates)), 0.0
 		for step, iterate := range iterates {
 			gaps[step] = max(loss.at(loss.dense(iterate))-loss.at(optimum), theorem4Floor)
-			bounds[step] = math.Pow(c.rate(), float64(step))*gaps[0] + c.offset()
+			bounds[step] = float64(portable.Pow(c.rate(), float64(step))*gaps[0]) + c.offset()
 			if step > 0 {
 				worst = max(worst, gaps[step]/bounds[step])
 			}
@@ -136,7 +137,7 @@ func projectionExcess(ctx context.Context, loss lattice.Functional, iterates []l
 		if err != nil {
 			return 0, err
 		}
-		z, err := lattice.Combine(iterates[i].Function, gradient, func(p, g float64) float64 { return p - step*g })
+		z, err := lattice.Combine(iterates[i].Function, gradient, func(p, g float64) float64 { return p - float64(step*g) })
 		if err != nil {
 			return 0, err
 		}

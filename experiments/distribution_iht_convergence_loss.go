@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/pith/pith/algorithms/lattice"
+	"github.com/pith/pith/internal/portable"
 )
 
 // weightedL2 is F[p] = ½ Σ w(x)(p(x) − q(x))² on a small binary lattice. Its slices
@@ -39,8 +40,8 @@ func newWeightedL2(n, k int, share, ratio float64, rng *rand.Rand) (weightedL2, 
 	for x, w := range weights {
 		weights[x] = 1 + (ratio-1)*(w-low)/(high-low)
 	}
-	floats.Scale((1-share)/floats.Sum(target), target)
-	floats.AddScaled(target, share/floats.Sum(planted), planted)
+	floats.Scale((1-share)/portable.Sum(target), target)
+	portable.AddScaled(target, share/portable.Sum(planted), planted)
 	return weightedL2{l, n, weights, target}, nil
 }
 
@@ -61,13 +62,13 @@ func (f weightedL2) dense(p lattice.Distribution) []float64 {
 
 func (f weightedL2) at(p []float64) (loss float64) {
 	for x, q := range f.target {
-		loss += f.weights[x] * (p[x] - q) * (p[x] - q) / 2
+		loss += float64(f.weights[x] * (p[x] - q) * (p[x] - q) / 2)
 	}
 	return loss
 }
 
 func (f weightedL2) distance(p lattice.Distribution, other []float64) float64 {
-	return floats.Distance(f.dense(p), other, 2)
+	return portable.Distance(f.dense(p), other)
 }
 
 func (f weightedL2) Value(p lattice.Distribution) (float64, error) { return f.at(f.dense(p)), nil }
@@ -87,7 +88,7 @@ func (f weightedL2) constants() theorem4Constants {
 	atZero, rise := 0.0, math.Inf(-1)
 	for x, q := range f.target {
 		w := f.weights[x]
-		atZero += w * w * q * q
+		atZero += float64(w * w * q * q)
 		rise = max(rise, w*w*(1-2*q))
 	}
 	return theorem4Constants{alpha: slices.Min(f.weights), beta: slices.Max(f.weights), lipschitz: math.Sqrt(atZero + rise)}
@@ -123,7 +124,7 @@ func (f weightedL2) spikedStart(ctx context.Context, k int, spike float64, rng *
 	support := cellBits(binaryCell(f.n, rng.Perm(f.n)[:k]))
 	start, err := f.lattice.Tabulate(func(cell []int) float64 {
 		x := cellBits(cell)
-		return math.Ldexp(1-spike, -k)*indicator(x&^support == 0) + spike*indicator(x == support)
+		return float64(math.Ldexp(1-spike, -k)*indicator(x&^support == 0)) + float64(spike*indicator(x == support))
 	})
 	if err != nil {
 		return lattice.Distribution{}, err

@@ -10,6 +10,7 @@ import (
 	"github.com/pith/pith/algorithms/pursuit"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/harness"
+	"github.com/pith/pith/internal/portable"
 )
 
 type shiftParams struct {
@@ -26,8 +27,9 @@ const (
 
 func distributionShift() harness.Registered {
 	return harness.Register(harness.Experiment[shiftParams]{
-		Name:    "distribution-shift",
-		Summary: "coreset paper, figure 1 left: a uniform constraint loses the minority",
+		Name:     "distribution-shift",
+		Summary:  "coreset paper, figure 1 left: a uniform constraint loses the minority",
+		Portable: true,
 		Validate: func(p shiftParams) error {
 			return cmp.Or(p.validate(), counts("iterations", p.Iterations), ascending("control_c", p.ControlC))
 		},
@@ -104,6 +106,11 @@ func (p shiftParams) recordShares(ctx context.Context, t *harness.Trial, x, c, n
 			weight[grouped.Groups[point]] += result.Weights.Values[i]
 		}
 		record(m.name, count, weight)
+		if t.Case == harness.PaperCase {
+			// Shares alone would not show weights that are all too large.
+			target := rowSum(grouped.Vectors)
+			t.Record(m.name, "relative-error", x, misfit(grouped.Vectors, result.Weights, target)/portable.Norm(target))
+		}
 	}
 	return ctx.Err()
 }

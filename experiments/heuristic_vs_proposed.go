@@ -21,8 +21,9 @@ type heuristicParams struct {
 
 func heuristicVsProposed() harness.Registered {
 	return harness.Register(harness.Experiment[heuristicParams]{
-		Name:    "heuristic-vs-proposed",
-		Summary: "coreset paper, figure 1 right: group IHT against solving each group alone",
+		Name:     "heuristic-vs-proposed",
+		Summary:  "coreset paper, figure 1 right: group IHT against solving each group alone",
+		Portable: true,
 		Validate: func(p heuristicParams) error {
 			return cmp.Or(p.validate(), counts("iterations", p.Iterations), positive("close_c", p.CloseC))
 		},

@@ -7,13 +7,12 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/pith/pith/algorithms/exchange"
 	"github.com/pith/pith/algorithms/iht"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/harness"
+	"github.com/pith/pith/internal/portable"
 )
 
 type matroidParams struct {
@@ -41,6 +40,7 @@ func matroidConstraints() harness.Registered {
 	return harness.Register(harness.Experiment[matroidParams]{
 		Name:     "matroid-constraints",
 		Summary:  "coreset paper, lemma 3.1: projections and IHT under each constraint, against enumeration",
+		Portable: true,
 		Validate: matroidParams.validate,
 		Run:      runMatroids,
 		Figure:   matroidFigure,
@@ -107,7 +107,7 @@ func (in familyInstance) recordProjections(t *harness.Trial, count int) error {
 		}
 		nearest := nearestByEnumeration(v, in.allowed)
 		for i, w := range []sparse.Weights{library, greedyProjection(v, rankByValue, in.allows), greedyProjection(v, rankBySquare, in.allows)} {
-			if !in.feasible(w) || math.Abs(floats.Distance(w.Dense(n), v, 2)-nearest) > 1e-9 {
+			if !in.feasible(w) || math.Abs(portable.Distance(w.Dense(n), v)-nearest) > 1e-9 {
 				misses[i]++
 			}
 		}
@@ -119,7 +119,7 @@ func (in familyInstance) recordProjections(t *harness.Trial, count int) error {
 }
 
 func (in familyInstance) recordSolvers(ctx context.Context, t *harness.Trial, iterations int) error {
-	length := floats.Norm(in.Target, 2)
+	length := portable.Norm(in.Target)
 	optimum := closestFit(in.allowed).misfit / length
 	t.Record("optimum", "error", in.x, optimum)
 	for _, method := range matroidMethods {

@@ -6,13 +6,13 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/pith/pith/algorithms/nnls"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/indices"
+	"github.com/pith/pith/internal/portable"
 )
 
 // supportFit is the best fit with non-negative weights on one support.
@@ -25,7 +25,7 @@ type supportFit struct {
 // fitEverySupport solves NNLS on every set of at most k points, the empty one first.
 func fitEverySupport(ctx context.Context, x *mat.Dense, y []float64, k int) ([]supportFit, error) {
 	n, cols := x.Dims()
-	fits := []supportFit{{misfit: floats.Norm(y, 2)}}
+	fits := []supportFit{{misfit: portable.Norm(y)}}
 	for size := 1; size <= k; size++ {
 		rows := mat.NewDense(size, cols, nil)
 		for _, support := range combin.Combinations(n, size) {
@@ -58,11 +58,11 @@ func nearestByEnumeration(v []float64, allowed []supportFit) float64 {
 	for _, fit := range allowed {
 		kept := 0.0
 		for _, point := range fit.support {
-			kept += max(v[point], 0) * v[point]
+			kept += float64(max(v[point], 0) * v[point])
 		}
 		mostKept = max(mostKept, kept)
 	}
-	return math.Sqrt(max(floats.Dot(v, v)-mostKept, 0))
+	return math.Sqrt(max(portable.Dot(v, v)-mostKept, 0))
 }
 
 // greedyProjection visits the entries by falling rank, keeps each that leaves the

@@ -8,10 +8,9 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/pith/pith/algorithms/lattice"
 	"github.com/pith/pith/harness"
+	"github.com/pith/pith/internal/portable"
 )
 
 type hardnessParams struct {
@@ -37,6 +36,7 @@ func projectionHardness() harness.Registered {
 	return harness.Register(harness.Experiment[hardnessParams]{
 		Name:     "projection-hardness",
 		Summary:  "Where the sparse projection is hard, and where greedy solves it (sparse paper, theorems 1 to 3)",
+		Portable: true,
 		Validate: hardnessParams.validate,
 		Run: func(ctx context.Context, t *harness.Trial, p hardnessParams) error {
 			for _, part := range []func(context.Context, *harness.Trial) error{p.picture, p.subsetSum, p.needle, p.stepSweep, p.cost} {
@@ -59,7 +59,7 @@ func projectionHardness() harness.Registered {
 }
 
 func (p hardnessParams) validate() error {
-	if len(p.Picture) != pictureLevels*pictureLevels || slices.Min(p.Picture) < 0 || math.Abs(floats.Sum(p.Picture)-1) > 1e-9 {
+	if len(p.Picture) != pictureLevels*pictureLevels || slices.Min(p.Picture) < 0 || math.Abs(portable.Sum(p.Picture)-1) > 1e-9 {
 		return errors.New("picture must have 9 values that are not negative and sum to 1")
 	}
 	if err := cmp.Or(
@@ -116,7 +116,7 @@ func (p hardnessParams) picture(ctx context.Context, t *harness.Trial) error {
 		return fit
 	}
 	best, other := onAxis(pictureLevels), onAxis(1)
-	if floats.Distance(other, p.Picture, 2) < floats.Distance(best, p.Picture, 2)-1e-13 {
+	if portable.Distance(other, p.Picture) < portable.Distance(best, p.Picture)-1e-13 {
 		best = other
 	}
 	for x, target := range p.Picture {
@@ -165,4 +165,4 @@ func projectBothWays(ctx context.Context, z lattice.Function, k int) (pair proje
 }
 
 // reachesOptimum allows for rounding.
-func reachesOptimum(loss, optimum float64) bool { return loss <= optimum*(1+1e-9)+1e-15 }
+func reachesOptimum(loss, optimum float64) bool { return loss <= float64(optimum*(1+1e-9))+1e-15 }

@@ -137,7 +137,7 @@ func (p hardnessParams) stepSweep(ctx context.Context, t *harness.Trial) error {
 	}
 	for method, start := range map[string]lattice.Function{"from-uniform": spread.Function, "from-point-mass": point} {
 		for _, step := range p.Steps {
-			z, err := lattice.Combine(start, q, func(p, q float64) float64 { return p - 2*step*(p-q) })
+			z, err := lattice.Combine(start, q, func(p, q float64) float64 { return p - float64(2*step*(p-q)) })
 			if err != nil {
 				return err
 			}

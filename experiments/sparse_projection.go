@@ -65,6 +65,7 @@ func sparseExperiment[P sparseVariant](name, summary string) harness.Registered 
 	return harness.Register(harness.Experiment[P]{
 		Name:      name,
 		Summary:   summary,
+		Portable:  true,
 		Validate:  P.validate,
 		Cases:     func(P) []string { return []string{harness.PaperCase, costlyControlsCase} },
 		MaxTrials: func(p P) map[string]int { return map[string]int{costlyControlsCase: p.study().ControlTrials} },
@@ -76,7 +77,7 @@ func sparseExperiment[P sparseVariant](name, summary string) harness.Registered 
 }
 
 func (p sparseParams) validate() error {
-	cells := math.Pow(float64(p.Levels), float64(p.Coordinates))
+	cells := math.Pow(float64(p.Levels), float64(p.Coordinates)) //nolint:forbidigo // only a limit
 	switch {
 	case p.Coordinates < 1 || p.Coordinates > 24:
 		return fmt.Errorf("coordinates is %d, but the exact optimum needs 1 to 24", p.Coordinates)
@@ -84,7 +85,7 @@ func (p sparseParams) validate() error {
 		return fmt.Errorf("levels is %d, but must be at least 2 and give at most 2^53 cells", p.Levels)
 	case p.Size < 1 || p.Size > p.Coordinates:
 		return fmt.Errorf("size is %d, but must be from 1 to coordinates (%d)", p.Size, p.Coordinates)
-	case math.Pow(float64(p.Levels), float64(p.Size)) > 1<<16:
+	case math.Pow(float64(p.Levels), float64(p.Size)) > 1<<16: //nolint:forbidigo // only a limit
 		return fmt.Errorf("size is %d, but levels^size, the cells that are scored one by one, must be at most 65536", p.Size)
 	}
 	return cmp.Or(

@@ -8,6 +8,7 @@ import (
 	"sort"
 
 	"github.com/pith/pith/algorithms/lattice"
+	"github.com/pith/pith/internal/portable"
 )
 
 // sparseLoss is what sets the two sparse-distribution experiments apart.
@@ -35,7 +36,7 @@ func sparseKLLoss(gradientFloor float64) sparseLoss {
 		name:       "KL divergence",
 		figure:     "2b",
 		functional: func(q lattice.Function) lattice.Functional { return lattice.KLWithFloor(q, gradientFloor) },
-		term:       func(p, q float64) float64 { return p * math.Log(p/q) },
+		term:       func(p, q float64) float64 { return p * portable.Log(p/q) },
 	}
 }
 

@@ -9,12 +9,12 @@ import (
 	"slices"
 
 	"golang.org/x/exp/constraints"
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/harness"
+	"github.com/pith/pith/internal/portable"
 )
 
 // Who makes a claim.
@@ -106,7 +106,7 @@ func fitsMemory(rowsKey string, rows int, columnsKey string, columns int) error 
 func normalMatrix(rng *rand.Rand, rows, cols int) *mat.Dense {
 	data := make([]float64, rows*cols)
 	for i := range data {
-		data[i] = rng.NormFloat64()
+		data[i] = portable.Normal(rng)
 	}
 	return mat.NewDense(rows, cols, data)
 }
@@ -116,7 +116,7 @@ func combine(x *mat.Dense, w sparse.Weights) []float64 {
 	_, cols := x.Dims()
 	fit := make([]float64, cols)
 	for i, point := range w.Points {
-		floats.AddScaled(fit, w.Values[i], x.RawRowView(point))
+		portable.AddScaled(fit, w.Values[i], x.RawRowView(point))
 	}
 	return fit
 }
@@ -128,7 +128,7 @@ func rowSum(x *mat.Dense) []float64 {
 
 // misfit returns ‖Xᵀw − y‖, so that no solver grades itself.
 func misfit(x *mat.Dense, w sparse.Weights, y []float64) float64 {
-	return floats.Distance(combine(x, w), y, 2)
+	return portable.Distance(combine(x, w), y)
 }
 
 // history returns the weights that a method holds at the start and after each iteration.

@@ -25,6 +25,9 @@ type Experiment[P any] struct {
 	Name string
 	// Summary is one line for the list of experiments.
 	Summary string
+	// Portable promises that the trials record the same values on every
+	// processor. The check then never turns loose, and any machine may do a trial.
+	Portable bool
 	// Validate, if set, refuses bad parameters before any work starts. Its
 	// error should name the key.
 	Validate func(P) error

@@ -40,9 +40,10 @@ func (e Experiment[P]) bind(p P) (bound, error) {
 		}
 	}
 	b := bound{
-		Cases:  []string{PaperCase},
-		Data:   func() ([]Dataset, error) { return nil, nil },
-		Figure: func() Figure { return e.Figure(p) },
+		Portable: e.Portable,
+		Cases:    []string{PaperCase},
+		Data:     func() ([]Dataset, error) { return nil, nil },
+		Figure:   func() Figure { return e.Figure(p) },
 		Run: func(ctx context.Context, id record.ID) (map[record.Key]float64, error) {
 			t := &Trial{Case: id.Case, Index: id.Index, id: id}
 			if err := e.Run(ctx, t, p); err != nil {

@@ -13,11 +13,11 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/internal/frame"
 	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/internal/portable"
 )
 
 const (
@@ -80,16 +80,16 @@ func Estimate(ctx context.Context, x *mat.Dense, y []float64) ([]float64, error)
 		clear(fit)
 		matrix.AddAll(fit, estimate)
 		for j := range residual {
-			residual[j] = y[j] - fit[j] + onsager*residual[j]
+			residual[j] = y[j] - fit[j] + float64(onsager*residual[j])
 		}
-		variance := max(floats.Dot(residual, residual)/(measurements*measurements), leastVariance)
+		variance := max(portable.Dot(residual, residual)/(measurements*measurements), leastVariance)
 
 		matrix.Pass(noisy, residual)
-		floats.AddScaledTo(noisy, estimate, 1/measurements, noisy)
+		portable.AddScaledTo(noisy, estimate, 1/measurements, noisy)
 		posteriorVariance := prior.denoise(estimate, noisy, variance)
 		onsager = posteriorVariance / (measurements * variance)
 		if iteration >= burnIn {
-			floats.AddScaled(average, 1.0/(iterations-burnIn), estimate)
+			portable.AddScaled(average, 1.0/(iterations-burnIn), estimate)
 		}
 	}
 	return average, nil
@@ -104,11 +104,11 @@ func check(x *mat.Dense, y []float64) error {
 	rows, cols := x.Dims()
 	count := float64(rows) * float64(cols)
 	mean := mat.Sum(x) / count
-	norm := floats.Norm(checked.Norms, 2) / checked.Scale
+	norm := portable.Norm(checked.Norms) / checked.Scale
 	meanSquare := norm * norm / count
 	// A standard normal has variance 1, and its square has variance 2.
 	centred := math.Abs(mean) <= standardErrors*math.Sqrt(1/count)
-	scaled := math.Abs(meanSquare-1) <= scaleSlack+standardErrors*math.Sqrt(2/count)
+	scaled := math.Abs(meanSquare-1) <= scaleSlack+float64(standardErrors*math.Sqrt(2/count))
 	if !centred || !scaled {
 		return fmt.Errorf("the matrix has mean %.3g and mean square %.3g, but AMP needs independent entries of mean 0 and variance 1", mean, meanSquare)
 	}

@@ -4,6 +4,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/internal/portable"
 )
 
 const (
@@ -28,14 +29,14 @@ func newPrior(bins int, largest float64) prior {
 		masses: make([]float64, 1+positiveAtoms),
 	}
 	atoms, masses := p.atoms[1:], p.masses[1:]
-	floats.LogSpan(atoms, largest/atomRange, largest)
-	for j, atom := range atoms {
-		masses[j] = 1 / (float64(bins) * positiveAtoms * atom)
+	for j := range atoms {
+		atoms[j] = largest * portable.Pow(atomRange, float64(j)/(positiveAtoms-1)-1)
+		masses[j] = 1 / (float64(bins) * positiveAtoms * atoms[j])
 	}
-	if total := floats.Sum(masses); total > mostPositiveMass {
+	if total := portable.Sum(masses); total > mostPositiveMass {
 		floats.Scale(mostPositiveMass/total, masses)
 	}
-	p.masses[0] = 1 - floats.Sum(masses)
+	p.masses[0] = 1 - portable.Sum(masses)
 	return p
 }
 
@@ -46,10 +47,10 @@ func (p prior) denoise(means, noisy []float64, variance float64) float64 {
 	posterior := make([]float64, len(p.atoms))
 	for i, value := range noisy {
 		p.condition(posterior, value, variance)
-		means[i] = floats.Dot(posterior, p.atoms)
+		means[i] = portable.Dot(posterior, p.atoms)
 		for j, atom := range p.atoms {
 			deviation := atom - means[i]
-			totalVariance += posterior[j] * deviation * deviation
+			totalVariance += float64(posterior[j] * deviation * deviation)
 		}
 	}
 	return totalVariance
@@ -65,5 +66,5 @@ func (p prior) condition(posterior []float64, value, variance float64) {
 	floats.AddConst(-floats.Max(posterior), posterior)
 	kernel.Exp(posterior)
 	floats.Mul(posterior, p.masses)
-	floats.Scale(1/floats.Sum(posterior), posterior)
+	floats.Scale(1/portable.Sum(posterior), posterior)
 }

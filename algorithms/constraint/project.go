@@ -52,8 +52,8 @@ func (c *Constraint) savings(v []float64) []float64 {
 	scale := math.Ldexp(1, -max(exponent, -1000))
 	saved := make([]float64, len(v))
 	for i, value := range v {
-		w := max(value, c.rule.Floor) * scale
-		saved[i] = w * (2*(value*scale) - w)
+		w := float64(max(value, c.rule.Floor) * scale)
+		saved[i] = w * (2*float64(value*scale) - w)
 	}
 	return saved
 }

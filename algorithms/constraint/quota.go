@@ -7,7 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
+	"github.com/pith/pith/internal/portable"
 )
 
 // Proportional shares k points among groups of the given sizes by largest
@@ -20,7 +20,7 @@ func Proportional(sizes []int, k, minimum int) ([]int, error) {
 // ProportionalTo is [Proportional] for groups whose claims are their positive
 // total weights, and not their sizes.
 func ProportionalTo(weights []float64, sizes []int, k, minimum int) ([]int, error) {
-	total := floats.Sum(weights)
+	total := portable.Sum(weights)
 	if len(weights) != len(sizes) || len(weights) == 0 || !(slices.Min(weights) > 0) || math.IsInf(total, 0) {
 		return nil, fmt.Errorf("each of the %d groups needs a positive, finite weight", len(sizes))
 	}

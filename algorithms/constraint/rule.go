@@ -60,7 +60,7 @@ func (r WeightRule) share(values []float64, total float64) {
 	if len(values) == 0 {
 		return
 	}
-	simplex.Project(values, max(0, total-r.Floor*float64(len(values))))
+	simplex.Project(values, max(0, total-float64(r.Floor*float64(len(values)))))
 	for i := range values {
 		values[i] += r.Floor
 	}

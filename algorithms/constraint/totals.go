@@ -127,7 +127,7 @@ func (r WeightRule) cost(values []float64, total float64) (cost float64) {
 	weights := slices.Clone(values)
 	r.share(weights, total)
 	for i, w := range weights {
-		cost += w * (w - 2*(values[i]-values[0]))
+		cost += float64(w * (w - 2*(values[i]-values[0])))
 	}
 	return cost
 }

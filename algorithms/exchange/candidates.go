@@ -42,7 +42,7 @@ func (s *search) candidates(unscreened bool) []int {
 	case unscreened:
 		// The top of these scores is a sample by squared length, which spans the rows' main directions.
 		for i, length := range s.shape.lengths {
-			s.scores[i] = length * length / (1 - s.rng.Float64())
+			s.scores[i] = length * length / (1 - float64(s.rng.Float64()))
 		}
 	default:
 		s.space.screen(s.scores, s.round.rule.Floor, s.round.anchorOf, s.rng)

@@ -33,7 +33,7 @@ func (r *round) bestReplacement(out int) move {
 	cost := -gain(-floor, pool.correlation[out], pool.pivot[out])
 	// ideal returns the best weight of j once out has left, and its correlation then.
 	ideal := func(j int) (step, c float64) {
-		c = pool.correlation[j] + floor*s.column[j]
+		c = pool.correlation[j] + float64(floor*s.column[j])
 		if pool.independent(j) {
 			return max(floor, c/pool.pivot[j]), c
 		}

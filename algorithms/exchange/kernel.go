@@ -14,6 +14,7 @@ import (
 	"github.com/pith/pith/algorithms/internal/frame"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/portable"
 )
 
 // KernelProblem is to minimise ‖Σ wᵢφᵢ − y‖² = wᵀKw − 2wᵀb + ‖y‖², knowing only inner products.
@@ -63,7 +64,7 @@ func SolveKernel(ctx context.Context, p KernelProblem, s solver.Settings) (solve
 	if err := errors.Join(space.err, err); err != nil {
 		return solver.Result{}, err
 	}
-	result.Groups = []solver.Share{{Count: len(result.Weights.Points), Weight: floats.Sum(result.Weights.Values)}}
+	result.Groups = []solver.Share{{Count: len(result.Weights.Points), Weight: portable.Sum(result.Weights.Values)}}
 	return result, nil
 }
 

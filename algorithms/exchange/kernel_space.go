@@ -66,7 +66,7 @@ func (k *kernelSpace) loss(w sparse.Weights) float64 {
 	correlations, loss := make([]float64, len(w.Points)), k.TargetSquare
 	k.correlations(correlations, w.Points, k.entries(&k.block, w.Points, w.Points), w.Values)
 	for i, point := range w.Points {
-		loss -= w.Values[i] * (k.Products[point] + correlations[i])
+		loss -= float64(w.Values[i] * (k.Products[point] + correlations[i]))
 	}
 	return loss
 }
@@ -103,7 +103,7 @@ func (k *kernelSpace) products(directions []direction, noise []float64) {
 	for j, anchor := range anchors {
 		noise[j] = kernelNoise * gram.Row(j)[j]
 		if anchor != none {
-			noise[j] += kernelNoise * gram.Row(anchor)[anchor]
+			noise[j] += float64(kernelNoise * gram.Row(anchor)[anchor])
 		}
 	}
 	if len(anchors) == 0 || anchors[0] == none {

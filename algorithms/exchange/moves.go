@@ -107,7 +107,7 @@ func (r *round) evaluate(j int, best *move) {
 		best.consider(move{j, none, step, gain(step, c, d)})
 		return
 	}
-	addGain := c * (c / d)
+	addGain := float64(c * (c / d))
 	outs, costs := r.cheapestToDrop(j, addGain-best.gain)
 	for i, out := range outs {
 		if out != none && addGain-costs[i] > best.gain {
@@ -136,7 +136,7 @@ func (r *round) cheapestToDrop(j int, limit float64) (outs [2]int, costs [2]floa
 	outs, costs = [2]int{none, none}, [2]float64{limit, limit}
 	weight, diagonal := t.weight[:len(row)], t.inverseDiagonal[:len(row)]
 	for slot, rate := range row {
-		w, h := weight[slot]-step*rate, diagonal[slot]+rate*rate*inverse
+		w, h := weight[slot]-float64(step*rate), diagonal[slot]+float64(rate*rate*inverse)
 		if w*w >= costs[1]*h || !r.maySwap(slot, j) {
 			continue
 		}
@@ -165,9 +165,9 @@ func (r *round) evaluateSwap(j, out int, best *move) {
 		return
 	}
 	h, rate := t.inverseDiagonal[out], r.scratch.entering[out]
-	ideal := (c*h + rate*w) / (d*h + rate*rate)
+	ideal := (float64(c*h) + float64(rate*w)) / (float64(d*h) + float64(rate*rate))
 	if step, ok := r.feasibleStep(ideal, start, slope, out); ok {
-		dropped := w - step*rate
+		dropped := w - float64(step*rate)
 		best.consider(move{j, out, step, gain(step, c, d) - dropped*dropped/h})
 	}
 }
@@ -184,8 +184,8 @@ func (r *round) weightPath(out int) (start, slope []float64) {
 	start, slope = r.scratch.shifted, h
 	weightRatio, rowRatio := weight[out]/h[out], row[out]/h[out]
 	for slot, value := range h {
-		start[slot] = weight[slot] - weightRatio*value
-		slope[slot] = row[slot] - rowRatio*value
+		start[slot] = weight[slot] - float64(weightRatio*value)
+		slope[slot] = row[slot] - float64(rowRatio*value)
 	}
 	return start, slope
 }
@@ -195,7 +195,7 @@ func (r *round) weightPath(out int) (start, slope []float64) {
 func (r *round) feasibleStep(ideal float64, start, slope []float64, skip int) (step float64, ok bool) {
 	low, high := r.rule.Floor, math.MaxFloat64
 	step = max(ideal, low)
-	least := r.rule.Floor * (1 - floorSlack)
+	least := float64(r.rule.Floor * (1 - floorSlack))
 	for moved := true; moved; {
 		moved = false
 		for slot, s := range slope {

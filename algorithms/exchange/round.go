@@ -10,6 +10,7 @@ import (
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/internal/qr"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/portable"
 )
 
 // role is what a point of the pool is doing.
@@ -244,7 +245,7 @@ func (r *round) weights(fallback sparse.Weights) sparse.Weights {
 			points, values = append(points, r.points[j]), append(values, r.rule.Floor)
 		}
 	}
-	if !(floats.Sum(values) < tooLarge) {
+	if !(portable.Sum(values) < tooLarge) {
 		return fallback
 	}
 	w := sparse.FromPairs(points, values)

@@ -9,6 +9,7 @@ import (
 	"github.com/pith/pith/algorithms/constraint"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/portable"
 )
 
 const (
@@ -164,7 +165,7 @@ func (s *search) makeMoves(ctx context.Context, careful bool) (cutShort bool) {
 	r, t := &s.round, &s.round.tableau
 	slots, partial := len(t.occupant), s.poolIsPartial()
 	// overhead is the work of starting a round, counted in moves: a pass and a factorisation.
-	overhead := float64(len(s.scores)*s.shape.screenCost)/float64(t.size()*s.shape.columnCost) + float64(slots)/2
+	overhead := float64(len(s.scores)*s.shape.screenCost)/float64(t.size()*s.shape.columnCost) + float64(float64(slots)/2)
 	first, windowStart := t.loss, t.loss
 	leastLoss := max(s.goal*(1-goalMargin), first*cancellation)
 	staleAt := len(r.support.points) + max(leastFills, slots/slotsPerFill)
@@ -177,10 +178,10 @@ func (s *search) makeMoves(ctx context.Context, careful bool) (cutShort bool) {
 			return true
 		case partial && moves > 0 && moves%window == 0:
 			// Rates are falls in log loss per move.
-			rate := math.Log(windowStart/t.loss) / window
-			meanRate := math.Log(first/t.loss) / (float64(moves) + overhead)
+			rate := portable.Log(windowStart/t.loss) / window
+			meanRate := portable.Log(first/t.loss) / (float64(moves) + overhead)
 			gainedEnough := t.loss < (1-stalled)*first
-			goalIsFar := rate*overhead < math.Log(t.loss/s.goal)
+			goalIsFar := rate*overhead < portable.Log(t.loss/s.goal)
 			if gainedEnough && slowdown*rate < meanRate && goalIsFar {
 				return true
 			}

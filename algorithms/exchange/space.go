@@ -63,7 +63,7 @@ func (p *pool) independent(j int) bool { return p.pivot[j] > p.noise[j] }
 
 // gain is the fall in the loss when a candidate of correlation c and pivot d
 // takes the weight step, and the free weights follow. It peaks at step = c/d.
-func gain(step, c, d float64) float64 { return step * (2*c - step*d) }
+func gain(step, c, d float64) float64 { return float64(step * (2*c - float64(step*d))) }
 
 // resized returns n values that start with those in the storage of v. New storage
 // has room to spare, which costs nothing until it is touched.

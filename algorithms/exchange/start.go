@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/portable"
 )
 
 const (
@@ -58,7 +59,7 @@ func (s *search) begin(ctx context.Context, start sparse.Weights) sparse.Weights
 	}
 	// Swaps that keep all weights above a floor are rare while many are far below it.
 	for floor, stage := s.constraint.Rule().Floor, floorStages; stage > 0 && s.err == nil; stage-- {
-		s.round.rule.Floor = floor * math.Pow(floorRise, -float64(stage))
+		s.round.rule.Floor = floor * portable.Pow(floorRise, -float64(stage))
 		s.round.rule.Enforce(s.best)
 		s.settle(ctx, s.best)
 	}
@@ -120,7 +121,7 @@ func (s *search) perturb(descents int) plan {
 	if descents == 1 && !s.poolsAll(count) {
 		return plan{from: s.eliminate(count).from, careful: true}
 	}
-	share := leastDropped + droppedRange*s.rng.Float64()
+	share := leastDropped + float64(droppedRange*s.rng.Float64())
 	return s.eliminate(int(math.Ceil(share * float64(count))))
 }
 
@@ -138,7 +139,7 @@ func (s *search) eliminate(count int) plan {
 				continue
 			}
 			cost := t.weight[slot] * t.weight[slot] / t.inverseDiagonal[slot]
-			cost *= math.Exp(costBlur * s.rng.NormFloat64())
+			cost *= portable.Exp(costBlur * portable.Normal(s.rng))
 			if cost < least {
 				cheapest, least = slot, cost
 			}

@@ -123,7 +123,7 @@ func (t *tableau) commit(left []float64, sign float64) {
 	t.signs = append(t.signs, sign)
 	pivot, noise := t.pool.pivot, t.pool.noise[:len(t.pool.pivot)]
 	for j, e := range left[:len(pivot)] {
-		pivot[j] += sign * e * e
+		pivot[j] += float64(sign * e * e)
 		if least := cancellation * pivot[j]; least > noise[j] {
 			noise[j] = least
 		}
@@ -138,7 +138,7 @@ func (t *tableau) free(j, slot int, weight float64) {
 	t.row(right, j)
 	e[j], right[slot] = d, -1
 	step := t.pool.correlation[j] / d
-	t.loss -= step * t.pool.correlation[j]
+	t.loss -= float64(step * t.pool.correlation[j])
 	t.weight[slot], t.occupant[slot] = weight, j
 	kernel.Axpy(t.weight, -step, right)
 	kernel.Axpy(t.pool.correlation, -step, e)

@@ -111,7 +111,7 @@ func (v *vectorSpace) screen(scores []float64, floor float64, anchorOf func(int)
 				correlation := row[0]
 				row[0] = 0
 				least := dependent * v.Norms[first+i]
-				pivot := kernel.Dot(row, row)*probePrecision/(probes-1) + least*least + leastPivot
+				pivot := kernel.Dot(row, row)*probePrecision/(probes-1) + float64(least*least) + leastPivot
 				scores[first+i] = correlation * math.Abs(correlation) / pivot
 				if floor > 0 && correlation < floor*pivot {
 					scores[first+i] = gain(floor, correlation, pivot)

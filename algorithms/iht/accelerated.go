@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/internal/portable"
 )
 
 // accelerate is the [Rule] of A-IHT: add the best momentum, then search along
@@ -37,7 +38,7 @@ func withMomentum(previous, current *point) *point {
 	change := floats.SubTo(make([]float64, len(current.residual)), previous.residual, current.residual)
 	momentum := ratio(kernel.Dot(current.residual, change), kernel.Dot(change, change))
 	move := current.AddScaled(-1, previous.Weights)
-	return &point{current.AddScaled(momentum, move), floats.AddScaledTo(change, current.residual, -momentum, change)}
+	return &point{current.AddScaled(momentum, move), portable.AddScaledTo(change, current.residual, -momentum, change)}
 }
 
 // halfLineSearch returns half the step that minimises the loss along a direction,

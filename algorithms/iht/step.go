@@ -28,7 +28,7 @@ func DoublingStep[P any](d Doubling, sameSupport func(a, b P) bool) Rule[P] {
 			started = true
 		case !sameSupport(previous.Point, current.Point):
 			doublings = 0
-		case previous.Value-current.Value < d.StuckBelow+d.StuckBelowShare*math.Abs(previous.Value):
+		case previous.Value-current.Value < d.StuckBelow+float64(d.StuckBelowShare*math.Abs(previous.Value)):
 			doublings++
 			if doublings > d.MaxDoublings {
 				doublings = 0

@@ -112,7 +112,7 @@ func (d descent) workingSet(penalty float64) (working []int, optimal bool) {
 func (d descent) sweep(working []int, penalty float64) (change float64) {
 	for _, i := range working {
 		row, square := d.X.Row(i), d.Norms[i]*d.Norms[i]
-		pull := kernel.Dot(row, d.residual) + square*d.weights[i]
+		pull := kernel.Dot(row, d.residual) + float64(square*d.weights[i])
 		w := math.Copysign(max(d.usable(pull)-penalty, 0), pull) / square
 		if move := w - d.weights[i]; move != 0 {
 			kernel.Axpy(d.residual, -move, row)

@@ -1,6 +1,10 @@
 package lattice
 
-import "math"
+import (
+	"math"
+
+	"github.com/pith/pith/internal/portable"
+)
 
 const (
 	// maxSubsetCoordinates keeps a table of subset sums within 128 MiB.
@@ -25,13 +29,13 @@ func lowerBound(s search, n int, supports float64) func(support []int) float64 {
 			mass, _ := masses(support)
 			square, slack := squares(support)
 			shift := (1 - mass) * (1 - mass) / s.f.lattice.count(support)
-			return shift*(1-boundSlack) - square - slack
+			return float64(shift*(1-boundSlack)) - square - slack
 		}
 	case *klSearch:
 		masses := s.subsetSums(func(q float64) float64 { return q })
 		return func(support []int) float64 {
 			mass, slack := masses(support)
-			return -math.Log(mass + slack)
+			return -portable.Log(mass + slack)
 		}
 	}
 	return nil
@@ -75,8 +79,8 @@ func (s *sweep) subsetSums(term func(float64) float64) func(support []int) (sum,
 					outer *= float64(levels[i])
 				}
 			}
-			sum += (outer - inner) * constant
-			slack += (outer - inner) * math.Abs(constant)
+			sum += float64((outer - inner) * constant)
+			slack += float64((outer - inner) * math.Abs(constant))
 			inner = outer
 		}
 		return sum, boundSlack * slack

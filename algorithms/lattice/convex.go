@@ -140,7 +140,7 @@ func (s *convexSearch) backtrack(at probe, step float64) (next probe, moved bool
 // minus returns f − scale·g. Like dot, it serves functions that descend from one
 // iterate, whose layers are nested, so that Combine cannot fail.
 func minus(f Function, scale float64, g Function) Function {
-	difference, _ := Combine(f, g, func(a, b float64) float64 { return a - scale*b })
+	difference, _ := Combine(f, g, func(a, b float64) float64 { return a - float64(scale*b) })
 	return difference
 }
 

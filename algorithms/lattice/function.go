@@ -219,7 +219,7 @@ func (f Function) Sum() float64 {
 	}
 	for r, count := range f.unlisted() {
 		if value := f.constant(r); count > 0 && value != 0 {
-			sum += count * value
+			sum += float64(count * value)
 		}
 	}
 	return sum

@@ -3,7 +3,8 @@ package lattice
 import (
 	"errors"
 	"fmt"
-	"math"
+
+	"github.com/pith/pith/internal/portable"
 )
 
 // Functional is a convex loss F on distributions. [Combine] and [Function.Sum]
@@ -68,7 +69,7 @@ func (f kl) Value(p Distribution) (float64, error) {
 		if p == 0 {
 			return 0
 		}
-		return p * math.Log(p/q)
+		return p * portable.Log(p/q)
 	})
 }
 
@@ -81,8 +82,8 @@ func (f kl) Derivative(p Distribution) (Function, error) {
 	}
 	return Combine(p.Function, f.q, func(p, q float64) float64 {
 		if f.floor > 0 {
-			return math.Log(max(p, f.floor)/q) + 1
+			return portable.Log(max(p, f.floor)/q) + 1
 		}
-		return math.Log(max(p/q, min(1e-12/q, 1e-6))) + 1
+		return portable.Log(max(p/q, min(1e-12/q, 1e-6))) + 1
 	})
 }

@@ -85,7 +85,7 @@ func (d *descent) Value(p Distribution) (loss float64) {
 func (d *descent) Descend(p Distribution, step float64) (z Function) {
 	var gradient Function
 	if gradient, d.err = d.problem.Loss.Derivative(p); d.err == nil {
-		z, d.err = Combine(p.Function, gradient, func(p, g float64) float64 { return p - step*g })
+		z, d.err = Combine(p.Function, gradient, func(p, g float64) float64 { return p - float64(step*g) })
 	}
 	return z
 }

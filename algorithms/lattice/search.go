@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/pith/pith/internal/portable"
 )
 
 // search minimises a loss on a support that grows one coordinate at a time.
@@ -73,7 +75,7 @@ func (s *l2Search) score(extra int) (float64, error) {
 	s.supports++
 	// With p = max(z − τ, 0) and Σp = 1, Σp(p − 2z) = −2τ − Σp².
 	least, lift, squares := threshold(s.groups(extra))
-	return -2*(least-lift) - squares, nil
+	return float64(-2*(least-lift)) - squares, nil
 }
 
 func (s *l2Search) minimiser() (Distribution, error) {
@@ -109,15 +111,15 @@ func threshold(groups []group) (least, lift, squares float64) {
 	count, mass := 0.0, 0.0
 	for _, g := range groups {
 		drop := least - g.value
-		raised := mass + count*drop
+		raised := mass + float64(count*drop)
 		if raised >= 1 {
 			break
 		}
-		squares += drop * (mass + raised)
+		squares += float64(drop * (mass + raised))
 		least, count, mass = g.value, count+g.count, raised
 	}
 	lift = (1 - mass) / count
-	return least, lift, squares + lift*(mass+1)
+	return least, lift, squares + float64(lift*(mass+1))
 }
 
 // klSearch uses that the best p on X_T is q/M, at a loss of −log M, where M is
@@ -127,14 +129,14 @@ type klSearch struct{ sweep }
 func (s *klSearch) mass(extra int) float64 {
 	mass := 0.0
 	for _, g := range s.groups(extra) {
-		mass += g.count * g.value
+		mass += float64(g.count * g.value)
 	}
 	return mass
 }
 
 func (s *klSearch) score(extra int) (float64, error) {
 	s.supports++
-	return -math.Log(s.mass(extra)), nil
+	return -portable.Log(s.mass(extra)), nil
 }
 
 func (s *klSearch) minimiser() (Distribution, error) {

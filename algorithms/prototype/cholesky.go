@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/algorithms/internal/qr"
+	"github.com/pith/pith/internal/portable"
 )
 
 // cholesky holds the rows of L in A = LLᵀ. Unlike gonum's it can lose a row and
@@ -31,9 +32,9 @@ func (l *cholesky) remove(p int) {
 		carried := row[p]
 		for j, r := range rotations {
 			next := row[p+j+1]
-			row[p+j], carried = r.cos*carried+r.sin*next, r.cos*next-r.sin*carried
+			row[p+j], carried = float64(r.cos*carried)+float64(r.sin*next), float64(r.cos*next)-float64(r.sin*carried)
 		}
-		row[i] = math.Hypot(carried, row[i+1])
+		row[i] = portable.Hypot(carried, row[i+1])
 		rotations = append(rotations, rotation{carried / row[i], row[i+1] / row[i]})
 		(*l)[i] = row[:i+1]
 	}

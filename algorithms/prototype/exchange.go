@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/constraint"
@@ -12,6 +11,7 @@ import (
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/portable"
 )
 
 // jointLimit is the size up to which prototypes are also exchanged between classes.
@@ -44,7 +44,7 @@ func Exchange(ctx context.Context, k *Kernel, c *constraint.Constraint, s Exchan
 		if problem.Constraint, err = c.With(constraint.WeightRule{Totals: []float64{1}}); err != nil {
 			return Result{}, err
 		}
-	} else if total := floats.Sum(c.Rule().Totals); !(total > 1-totalTolerance && total < 1+totalTolerance) {
+	} else if total := portable.Sum(c.Rule().Totals); !(total > 1-totalTolerance && total < 1+totalTolerance) {
 		return Result{}, errors.New("the totals of prototypes' weights must sum to one")
 	}
 	if sizeOnly {
@@ -101,10 +101,10 @@ func (k *Kernel) exchangeClass(ctx context.Context, b block, size int, start sha
 	for _, point := range b.points {
 		problem.Products = append(problem.Products, k.means[point])
 	}
-	problem.TargetSquare = floats.Sum(problem.Products) / float64(k.Len())
+	problem.TargetSquare = portable.Sum(problem.Products) / float64(k.Len())
 	c, err := constraint.Uniform(len(b.points), size)
 	if err == nil {
-		problem.Constraint, err = c.With(constraint.WeightRule{Totals: []float64{floats.Sum(start.weights)}})
+		problem.Constraint, err = c.With(constraint.WeightRule{Totals: []float64{portable.Sum(start.weights)}})
 	}
 	if err != nil {
 		return solver.Result{}, err

@@ -12,6 +12,7 @@ import (
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/portable"
 )
 
 const (
@@ -90,9 +91,9 @@ func jitteredWeights(n int, seed uint64) sparse.Weights {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	values := make([]float64, n)
 	for i := range values {
-		values[i] = 1 + gradualJitter*rng.NormFloat64()
+		values[i] = 1 + float64(gradualJitter*portable.Normal(rng))
 	}
-	floats.Scale(1/floats.Sum(values), values)
+	floats.Scale(1/portable.Sum(values), values)
 	return sparse.Weights{Points: upTo(n), Values: values}
 }
 
@@ -110,7 +111,7 @@ func (p *gradualPath) extrapolate(dst []float64) {
 	clear(dst)
 	for i, point := range p.weights.Points {
 		weight := p.weights.Values[i]
-		dst[point] = weight + gradualMomentum*(weight-p.previous[point])
+		dst[point] = weight + float64(gradualMomentum*(weight-p.previous[point]))
 	}
 	clear(p.previous)
 	for i, point := range p.weights.Points {
@@ -121,7 +122,7 @@ func (p *gradualPath) extrapolate(dst []float64) {
 // threshold projects z at the sparsity n·(size/n)^progress.
 func (p *gradualPath) threshold(z []float64, progress float64) {
 	n := float64(len(z))
-	p.projector.size = int(math.Round(n * math.Pow(float64(p.size)/n, progress)))
+	p.projector.size = int(math.Round(n * portable.Pow(float64(p.size)/n, progress)))
 	p.weights = *p.projector.project(z)
 }
 

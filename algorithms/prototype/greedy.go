@@ -27,7 +27,7 @@ func Greedy(ctx context.Context, k *Kernel, size int) ([]int, solver.Status, err
 		// K_jj is 1 for every j, so it drops out of the comparison.
 		best, bestGain, weight := 0, math.Inf(-1), 1/float64(len(order)+1)
 		for j, mean := range k.means {
-			if gain := mean - weight*overlap[j]; gain > bestGain {
+			if gain := mean - float64(weight*overlap[j]); gain > bestGain {
 				best, bestGain = j, gain
 			}
 		}

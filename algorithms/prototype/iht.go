@@ -13,6 +13,7 @@ import (
 	"github.com/pith/pith/algorithms/iht"
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/portable"
 )
 
 // IHTSettings tune [IHT]. A zero field takes its default.
@@ -123,7 +124,7 @@ func (o *objective) Value(w *sparse.Weights) float64 {
 	o.multiply(w)
 	loss := o.kernel.grandMean
 	for i, point := range w.Points {
-		loss += w.Values[i] * (o.product[point] - 2*o.kernel.means[point])
+		loss += float64(w.Values[i] * (o.product[point] - 2*o.kernel.means[point]))
 	}
 	return max(loss, 0)
 }
@@ -153,11 +154,11 @@ func (k *Kernel) largestEigenvalue(w sparse.Weights) float64 {
 		gram := k.blocks[c].among(s.rows, k.gamma)
 		v, next := slices.Repeat([]float64{1}, len(s.rows)), make([]float64, len(s.rows))
 		for range powers {
-			floats.Scale(1/floats.Norm(v, 2), v)
+			floats.Scale(1/portable.Norm(v), v)
 			kernel.MulVec(next, gram, v)
 			v, next = next, v
 		}
-		largest = max(largest, floats.Norm(v, 2))
+		largest = max(largest, portable.Norm(v))
 	}
 	return largest
 }

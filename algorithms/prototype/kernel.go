@@ -12,11 +12,11 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/portable"
 )
 
 // defaultMemory holds a global kernel on 8,192 rows.
@@ -92,7 +92,7 @@ func NewKernel(ctx context.Context, x *mat.Dense, s KernelSettings) (*Kernel, er
 		}
 		k.blocks = append(k.blocks, b)
 	}
-	k.grandMean = floats.Sum(k.means) / float64(n)
+	k.grandMean = portable.Sum(k.means) / float64(n)
 	return k, nil
 }
 
@@ -119,7 +119,7 @@ func (b block) fill(ctx context.Context, gamma float64) ([]float64, error) {
 				} else {
 					kernel.Axpy(sums[left:right], 1, row)
 				}
-				sums[i] += floats.Sum(row)
+				sums[i] += portable.Sum(row)
 			}
 			if b.stored != nil {
 				b.stored.Slice(left, right, top, bottom).(*mat.Dense).Copy(entries.T())

@@ -6,11 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/portable"
 )
 
 // Result is a set of weighted prototypes.
@@ -54,7 +53,7 @@ func (k *Kernel) loss(w sparse.Weights) float64 {
 			kernel.MulVec(product, b.among(s.rows, k.gamma), s.weights)
 		}
 		for i, row := range s.rows {
-			loss += s.weights[i] * (product[i] - 2*k.means[b.points[row]])
+			loss += float64(s.weights[i] * (product[i] - 2*k.means[b.points[row]]))
 		}
 	}
 	return max(loss, 0)
@@ -92,7 +91,7 @@ func (k *Kernel) checkWeights(w sparse.Weights) error {
 		}
 	}
 	const tolerance = 1e-6 // passes weights that were stored in single precision
-	if total := floats.Sum(w.Values); math.Abs(total-1) > tolerance {
+	if total := portable.Sum(w.Values); math.Abs(total-1) > tolerance {
 		return fmt.Errorf("the weights sum to %g, but must sum to 1", total)
 	}
 	return nil

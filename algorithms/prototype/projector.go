@@ -9,6 +9,7 @@ import (
 	"github.com/pith/pith/algorithms/internal/simplex"
 	"github.com/pith/pith/algorithms/internal/top"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/portable"
 )
 
 // weightBits is the precision of an iterate, relative to an even weight. A
@@ -41,7 +42,7 @@ func (p *projector) project(z []float64) *sparse.Weights {
 			w.Points, w.Values = append(w.Points, p.kept[i]), append(w.Values, value)
 		}
 	}
-	floats.Scale(1/floats.Sum(w.Values), w.Values)
+	floats.Scale(1/portable.Sum(w.Values), w.Values)
 	return w
 }
 
@@ -56,13 +57,7 @@ func (p *projector) selectLargest(z []float64) {
 	for _, point := range p.kept {
 		threshold = min(threshold, z[point])
 	}
-	// Going backwards makes the higher index the one to drop on a tie.
-	p.kept, p.negated = p.kept[:0], p.negated[:0]
-	for j, value := range slices.Backward(z) {
-		if value >= threshold {
-			p.kept, p.negated = append(p.kept, j), append(p.negated, -value)
-		}
-	}
+	p.gather(z, threshold)
 	surplus := len(p.kept) - p.size
 	if surplus > p.size {
 		p.kept = top.Largest(z, p.size)
@@ -73,4 +68,19 @@ func (p *projector) selectLargest(z []float64) {
 	}
 	p.kept = slices.DeleteFunc(p.kept, func(point int) bool { return point < 0 })
 	slices.Reverse(p.kept)
+}
+
+// gather keeps the entries that reach a threshold. Going backwards makes the
+// higher index the one to drop on a tie.
+func (p *projector) gather(z []float64, threshold float64) {
+	kept, negated := slices.Grow(p.kept[:0], len(z))[:len(z)], slices.Grow(p.negated[:0], len(z))[:len(z)]
+	count := 0
+	for j := len(z) - 1; j >= 0; j-- {
+		// Writing every entry spares the processor a branch that it cannot predict.
+		kept[count], negated[count] = j, -z[j]
+		if z[j] >= threshold {
+			count++
+		}
+	}
+	p.kept, p.negated = kept[:count], negated[:count]
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/pith/pith/algorithms/internal/top"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/portable"
 )
 
 const (
@@ -129,7 +130,7 @@ func (f activeSet) multiplier() float64 {
 			a.factor.solve(a.u)
 			a.factor.solve(a.v)
 		}
-		uSum, vSum = uSum+floats.Sum(a.u), vSum+floats.Sum(a.v)
+		uSum, vSum = uSum+portable.Sum(a.u), vSum+portable.Sum(a.v)
 	}
 	return (1 - uSum) / vSum
 }
@@ -142,7 +143,7 @@ func (f activeSet) prune(ctx context.Context) {
 		nu := f.multiplier()
 		for _, a := range f {
 			for i := range slices.Backward(a.u) {
-				a.weights[i] = a.u[i] + nu*a.v[i]
+				a.weights[i] = a.u[i] + float64(nu*a.v[i])
 				if a.weights[i] < 0 {
 					a.hold(i)
 					held = true
@@ -161,14 +162,14 @@ func (f activeSet) descend(ctx context.Context) {
 		index, length := 0, 1.0
 		for _, a := range f {
 			for i, w := range a.weights {
-				if target := a.u[i] + nu*a.v[i]; target < 0 && w/(w-target) < length {
+				if target := a.u[i] + float64(nu*a.v[i]); target < 0 && w/(w-target) < length {
 					blocking, index, length = a, i, w/(w-target)
 				}
 			}
 		}
 		for _, a := range f {
 			for i, w := range a.weights {
-				a.weights[i] = max(0, w+length*(a.u[i]+nu*a.v[i]-w))
+				a.weights[i] = max(0, w+float64(length*(a.u[i]+float64(nu*a.v[i])-w)))
 			}
 		}
 		if blocking == nil {
@@ -186,7 +187,7 @@ func (f activeSet) admit() (loss float64, entered bool) {
 		gains := make([]float64, len(a.points))
 		kernel.Combine(gains, a.gram, a.free, a.weights)
 		for i, j := range a.free {
-			loss += a.weights[i] * (gains[j] + ridge*a.weights[i] - 2*a.means[j])
+			loss += float64(a.weights[i] * (gains[j] + float64(ridge*a.weights[i]) - 2*a.means[j]))
 			gains[j] = math.Inf(1)
 		}
 		for j, product := range gains {
@@ -208,6 +209,6 @@ func (f activeSet) weights(n int) sparse.Weights {
 		}
 	}
 	w := sparse.FromDense(dense)
-	floats.Scale(1/floats.Sum(w.Values), w.Values)
+	floats.Scale(1/portable.Sum(w.Values), w.Values)
 	return w
 }

@@ -5,11 +5,11 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/internal/top"
+	"github.com/pith/pith/internal/portable"
 )
 
 const (
@@ -81,7 +81,7 @@ func centreAndScale(x *mat.Dense) {
 	shifted(x, origin)
 	var norms []float64
 	for i := range n {
-		if norm := floats.Norm(x.RawRowView(i), 2); norm > 0 {
+		if norm := portable.Norm(x.RawRowView(i)); norm > 0 {
 			norms = append(norms, norm)
 		}
 	}
@@ -141,7 +141,7 @@ func likelyCutoff(closeness []float64, count int) float64 {
 		sample = append(sample, closeness[row])
 	}
 	expected := float64(count) / cutoffStride
-	rank := 1 + int(expected+cutoffMargin*math.Sqrt(expected))
+	rank := 1 + int(expected+float64(cutoffMargin*math.Sqrt(expected)))
 	if rank >= len(sample) {
 		return 0
 	}

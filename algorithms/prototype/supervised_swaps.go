@@ -163,7 +163,7 @@ func (s *swapSearch) rivalCost(f influence) float64 {
 	cost := 0.0
 	for _, near := range f.rivals {
 		t := &s.tallies[near.query]
-		vote := s.rivalFactor * voteAt(near.closeness)
+		vote := float64(s.rivalFactor * voteAt(near.closeness))
 		cost += (t.rival+vote)/(t.total+vote) - t.loss
 	}
 	return cost
@@ -175,7 +175,7 @@ func (s *swapSearch) insert(row int, f influence) {
 		s.tallies[near.query].add(voteAt(near.closeness), 0)
 	}
 	for _, near := range f.rivals {
-		s.tallies[near.query].add(0, s.rivalFactor*voteAt(near.closeness))
+		s.tallies[near.query].add(0, float64(s.rivalFactor*voteAt(near.closeness)))
 	}
 }
 
@@ -185,7 +185,7 @@ func (s *swapSearch) remove(row int, f influence) {
 		s.subtract(int(near.query), voteAt(near.closeness), 0)
 	}
 	for _, near := range f.rivals {
-		s.subtract(int(near.query), 0, s.rivalFactor*voteAt(near.closeness))
+		s.subtract(int(near.query), 0, float64(s.rivalFactor*voteAt(near.closeness)))
 	}
 }
 
@@ -207,7 +207,7 @@ func (s *swapSearch) recount(query int) {
 		if s.set.labels[row] == s.set.labels[query] {
 			t.add(voteAt(closeness), 0)
 		} else {
-			t.add(0, s.rivalFactor*voteAt(closeness))
+			t.add(0, float64(s.rivalFactor*voteAt(closeness)))
 		}
 	}
 }

@@ -23,7 +23,7 @@ const (
 func voteAt(closeness float32) float64 {
 	second := float64(closeness) * float64(closeness)
 	fourth := second * second
-	return fourth * fourth
+	return float64(fourth * fourth)
 }
 
 // nearQuery is a query and its closeness to some row.

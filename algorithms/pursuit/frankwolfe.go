@@ -10,6 +10,7 @@ import (
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/portable"
 )
 
 // FrankWolfe is the method of Campbell and Broderick (2019), a [solver.Func]. It
@@ -21,7 +22,7 @@ func FrankWolfe(ctx context.Context, p solver.Problem, s solver.Settings) (solve
 }
 
 func frankWolfe(ctx context.Context, f *frame.Frame) (sparse.Weights, solver.Status, error) {
-	radius, scratch := floats.Sum(f.Norms), make([]float64, f.X.Rows)
+	radius, scratch := portable.Sum(f.Norms), make([]float64, f.X.Rows)
 	w, status, err := pursue(ctx, f, func(w sparse.Weights, residual []float64) (sparse.Weights, bool) {
 		best, alignment := bestAligned(f, scratch, residual)
 		if best < 0 {

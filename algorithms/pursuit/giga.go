@@ -10,6 +10,7 @@ import (
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/portable"
 )
 
 // GIGA is greedy iterative geodesic ascent (Campbell and Broderick 2018), a
@@ -41,9 +42,9 @@ func (g geodesic) next(w sparse.Weights, residual []float64) (sparse.Weights, bo
 		return w, false
 	}
 	// The best fit in the plane of v and the row x is a·v + b·x.
-	across := floats.AddScaledTo(make([]float64, len(v)), g.X.Row(best), -g.along[best], v)
+	across := portable.AddScaledTo(make([]float64, len(v)), g.X.Row(best), -g.along[best], v)
 	b := kernel.Dot(across, residual) / kernel.Dot(across, across)
-	a := kernel.Dot(g.Target, v) - b*g.along[best]
+	a := kernel.Dot(g.Target, v) - float64(b*g.along[best])
 	switch {
 	case !(b > 0):
 		return w, false
@@ -62,7 +63,7 @@ func (g geodesic) choose(residual, v []float64) int {
 	best, bestScore := -1, 0.0
 	for i, norm := range g.Norms {
 		// A row parallel to v spans no great circle with it.
-		if across := norm*norm - g.along[i]*g.along[i]; across > 1e-14*norm*norm {
+		if across := float64(norm*norm) - float64(g.along[i]*g.along[i]); across > 1e-14*norm*norm {
 			if score := g.toward[i] / math.Sqrt(across); score > bestScore {
 				best, bestScore = i, score
 			}

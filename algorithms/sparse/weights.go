@@ -59,7 +59,7 @@ func (w Weights) AddScaled(alpha float64, other Weights) Weights {
 		for ; i < len(w.Points) && w.Points[i] < point; i++ {
 			sum.appendNonZero(w.Points[i], w.Values[i])
 		}
-		value := alpha * other.Values[j]
+		value := float64(alpha * other.Values[j])
 		if i < len(w.Points) && w.Points[i] == point {
 			value += w.Values[i]
 			i++

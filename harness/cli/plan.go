@@ -58,7 +58,7 @@ func (p *program) freeze(b *batch, dir cache.Dir) (string, *cache.Trials, error)
 	if err != nil {
 		return "", nil, Usage(fmt.Errorf("--cache: %w", err))
 	}
-	f := cache.Frozen{DataFolder: os.Getenv(p.dataVariable()), Out: string(b.out), Report: b.report, Swept: b.swept}
+	f := cache.Frozen{Arithmetic: b.plan.Arithmetic(), DataFolder: os.Getenv(p.dataVariable()), Out: string(b.out), Report: b.report, Swept: b.swept}
 	for _, e := range b.plan {
 		f.Experiments = append(f.Experiments, cache.FrozenExperiment{
 			Name: e.Name, Seed: e.Settings.Seed, Trials: e.Settings.Trials, Parameters: e.Settings.Parameters, Data: e.Datasets,

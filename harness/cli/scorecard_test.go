@@ -15,8 +15,8 @@ import (
 )
 
 // scored is the toy with targets. Its share is 0.2 in every trial, so each status is known.
-func scored(f faults, targets ...harness.Target) experiment {
-	e := toy(f)
+func scored(targets ...harness.Target) experiment {
+	e := toy(faults{})
 	share := harness.Series{Method: "quota", Metric: "share"}
 	e.Claims = func(parameters) []harness.Claim {
 		return []harness.Claim{
@@ -37,7 +37,7 @@ func TestScorecardFollowsTheClaims(t *testing.T) {
 	t.Chdir(t.TempDir())
 	first, standIn, lemma := target("1", "low"), target("4", "low", "tiny"), target("lemma 5", "tiny")
 	first.Ours, standIn.StandIn, lemma.Theorem = "low", true, true
-	a := app(scored(faults{}, first, target("2", "tiny", "low"), target("3", "high"), standIn, lemma))
+	a := app(scored(first, target("2", "tiny", "low"), target("3", "high"), standIn, lemma))
 	expect(t, a, "scorecard", 0, "figure 1  NOT JUDGED", "There are no results; run toy.")
 
 	const want = `FIGURE               STATUS          DATA
@@ -72,7 +72,7 @@ Toy paper, fails: lemma 5.
 
 	expect(t, app(toy(faults{})), "run toy", 0)
 	expect(t, a, "scorecard", 0, "The results are for other claims")
-	expect(t, app(scored(faults{}, target("1", "absent"))), "run toy", 2, "no claim is named absent")
+	expect(t, app(scored(target("1", "absent"))), "run toy", 2, "no claim is named absent")
 }
 
 func TestThePapersDataLeadsEvenIfNotRerun(t *testing.T) {
@@ -80,7 +80,7 @@ func TestThePapersDataLeadsEvenIfNotRerun(t *testing.T) {
 	standIn := target("1", "low")
 	standIn.StandIn = true
 	present := true
-	other := scored(faults{}, target("1", "low", "tiny"))
+	other := scored(target("1", "low", "tiny"))
 	other.Name = "other"
 	other.Data = func(parameters) ([]harness.Dataset, error) {
 		if !present {
@@ -88,7 +88,7 @@ func TestThePapersDataLeadsEvenIfNotRerun(t *testing.T) {
 		}
 		return nil, nil
 	}
-	a := withOther(app(scored(faults{}, standIn)))
+	a := withOther(app(scored(standIn)))
 	a.Experiments[1] = harness.Register(other)
 	a.Paper = strings.Replace(a.Paper, "quota = 1\nstep = 0.5\nsizes = []", "quota = 20\nstep = 0.5\nsizes = [1]", 1)
 

@@ -91,7 +91,7 @@ func (s *Set) enter(point int) bool {
 			return true
 		}
 		for i, w := range s.weights {
-			s.weights[i] = max(0, w+reach*(goal[i]-w))
+			s.weights[i] = max(0, w+float64(reach*(goal[i]-w)))
 		}
 		s.basis.Remove(blocker)
 		s.points, s.weights = slices.Delete(s.points, blocker, blocker+1), slices.Delete(s.weights, blocker, blocker+1)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/solver"
+	"github.com/pith/pith/internal/portable"
 )
 
 func check(p solver.Problem, s solver.Settings) error {
@@ -66,7 +67,7 @@ func (f *Frame) measure() error {
 		}
 		longest = f.sweep()
 	}
-	length := floats.Norm(f.Target, 2)
+	length := portable.Norm(f.Target)
 	if longest > 0 && length != 0 && !(length <= longest*largestRatio && length >= longest/largestRatio) {
 		return fmt.Errorf("the target and the rows differ in length by a factor above %g; rescale one of them", largestRatio)
 	}

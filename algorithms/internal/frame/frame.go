@@ -15,6 +15,7 @@ import (
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/portable"
 )
 
 // ExactFit is the relative error at or below which a fit is exact to rounding.
@@ -165,7 +166,7 @@ func (f *Frame) Record(w sparse.Weights, length float64) solver.Status {
 }
 
 func (f *Frame) result(w sparse.Weights, status solver.Status, groups []int) solver.Result {
-	length := floats.Norm(f.Residual(w), 2)
+	length := portable.Norm(f.Residual(w))
 	if len(f.trace) == 0 {
 		f.Record(w, length)
 	}

@@ -5,12 +5,14 @@ import (
 
 	"golang.org/x/exp/constraints"
 	"golang.org/x/sys/cpu"
+
+	"github.com/pith/pith/internal/portable"
 )
 
 func detect() instructionSet {
 	switch {
 	case !cpu.X86.HasAVX2 || !cpu.X86.HasFMA:
-		return portable
+		return plainGo
 	case cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ:
 		return avx512
 	}
@@ -20,15 +22,15 @@ func detect() instructionSet {
 // The assembly is called directly, not through function values, so that no
 // argument escapes to the heap. Callers have checked the lengths.
 
-func isDouble[T constraints.Float]() bool { return unsafe.Sizeof(T(0)) == 8 }
-
 func f64[T constraints.Float](v []T) *float64 { return (*float64)(unsafe.Pointer(unsafe.SliceData(v))) }
 func f32[T constraints.Float](v []T) *float32 { return (*float32)(unsafe.Pointer(unsafe.SliceData(v))) }
+
+func doubles[T constraints.Float](v []T) []float64 { return unsafe.Slice(f64(v), len(v)) }
 
 func dot1[T constraints.Float](x, v []T) T {
 	var out [1]T
 	switch {
-	case instructions == portable:
+	case instructions == plainGo:
 		return dotPortable(x, v)
 	case isDouble[T]() && instructions == avx512:
 		dot1F64AVX512(f64(out[:]), f64(x), f64(v), len(v))
@@ -44,7 +46,7 @@ func dot1[T constraints.Float](x, v []T) T {
 
 func dot4[T constraints.Float](out *[4]T, x0, x1, x2, x3, v []T) {
 	switch {
-	case instructions == portable:
+	case instructions == plainGo:
 		dot4Portable(out, x0, x1, x2, x3, v)
 	case isDouble[T]() && instructions == avx512:
 		dot4F64AVX512(f64(out[:]), f64(x0), f64(x1), f64(x2), f64(x3), f64(v), len(v))
@@ -60,7 +62,7 @@ func dot4[T constraints.Float](out *[4]T, x0, x1, x2, x3, v []T) {
 func axpy1[T constraints.Float](y []T, alpha T, x []T) {
 	a := [1]T{alpha}
 	switch {
-	case instructions == portable:
+	case instructions == plainGo:
 		axpyPortable(y, alpha, x)
 	case isDouble[T]() && instructions == avx512:
 		axpy1F64AVX512(f64(y), f64(a[:]), f64(x), len(y))
@@ -75,7 +77,7 @@ func axpy1[T constraints.Float](y []T, alpha T, x []T) {
 
 func axpy4[T constraints.Float](y, alpha, x0, x1, x2, x3 []T) {
 	switch {
-	case instructions == portable:
+	case instructions == plainGo:
 		axpy4Portable(y, alpha, x0, x1, x2, x3)
 	case isDouble[T]() && instructions == avx512:
 		axpy4F64AVX512(f64(y), f64(alpha), f64(x0), f64(x1), f64(x2), f64(x3), len(y))
@@ -96,6 +98,9 @@ func tileShape[T constraints.Float]() (rows, cols int) {
 	case avx2:
 		return 6, 2 * 32 / size
 	}
+	if isDouble[T]() {
+		return 1, withoutFMACols
+	}
 	return portableTileRows, portableTileCols
 }
 
@@ -105,7 +110,9 @@ func tile[T constraints.Float](c []T, cStride int, a []T, aStride int, panel, ah
 		flag = 1
 	}
 	switch {
-	case instructions == portable:
+	case instructions == plainGo && isDouble[T]():
+		tileWithoutFMA(doubles(c), doubles(a)[:depth], doubles(panel), add)
+	case instructions == plainGo:
 		tilePortable(c, cStride, a, aStride, panel, depth, add)
 	case isDouble[T]() && instructions == avx512:
 		tileF64AVX512(f64(c), 8*cStride, f64(a), 8*aStride, f64(panel), f64(ahead), depth, flag)
@@ -118,23 +125,45 @@ func tile[T constraints.Float](c []T, cStride int, a []T, aStride int, panel, ah
 	}
 }
 
+// withoutFMACols is the width of the tile of one row that [tileWithoutFMA] computes.
+const withoutFMACols = 24
+
+// tileWithoutFMA gives the bits of [tilePortable] on a processor that cannot fuse.
+func tileWithoutFMA(c, a, panel []float64, add bool) {
+	c = c[:withoutFMACols]
+	if !add {
+		clear(c)
+	}
+	for k, factor := range a {
+		portable.FusedAddScaled(c, factor, panel[k*withoutFMACols:])
+	}
+}
+
 func exp(v []float64) {
-	if instructions == portable {
+	if instructions == plainGo {
 		expPortable(v)
 		return
 	}
-	whole := len(v) &^ 3
-	expAVX2(f64(v), whole)
+	var tail [8]float64
+	whole := len(v) - len(v)%len(tail)
+	expWhole(v[:whole])
 	if whole < len(v) {
-		var tail [4]float64
 		copy(tail[:], v[whole:])
-		expAVX2(&tail[0], len(tail))
+		expWhole(tail[:])
 		copy(v[whole:], tail[:])
 	}
 }
 
+func expWhole(v []float64) {
+	if instructions == avx512 {
+		expF64AVX512(f64(v), len(v))
+	} else {
+		expF64AVX2(f64(v), len(v))
+	}
+}
+
 func logSigmoid(v []float64) {
-	if instructions == portable {
+	if instructions == plainGo {
 		logSigmoidPortable(v)
 		return
 	}

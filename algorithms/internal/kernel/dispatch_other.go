@@ -4,7 +4,7 @@ package kernel
 
 import "golang.org/x/exp/constraints"
 
-func detect() instructionSet { return portable }
+func detect() instructionSet { return plainGo }
 
 func dot1[T constraints.Float](x, v []T) T { return dotPortable(x, v) }
 

@@ -1,6 +1,7 @@
 // Package kernel holds the inner loops: passes over a matrix, matrix products
 // and exponentials. On amd64 it picks AVX2/FMA or AVX-512 code at run time, and
-// elsewhere portable Go. No result depends on the number of threads.
+// elsewhere portable Go. No result depends on the number of threads, nor, in
+// float64 and but for [LogSigmoid], on the processor.
 package kernel
 
 //go:generate go run -C asm . -out ../simd_amd64.s -stubs ../simd_amd64.go -pkg kernel
@@ -15,7 +16,7 @@ import (
 type instructionSet int
 
 const (
-	portable instructionSet = iota
+	plainGo instructionSet = iota
 	avx2
 	avx512
 )

@@ -136,9 +136,9 @@ func TestRBF(t *testing.T) {
 	})
 }
 
-func TestSameBitsForAnyThreadsAndVectorWidth(t *testing.T) {
+func TestSameBitsForAnyThreadsAndProcessor(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
-	x, b := random[float64](rng, 3001, 301), random[float64](rng, 30, 301)
+	x, b := random[float64](rng, 1001, 301), random[float64](rng, 30, 301)
 	compute := func(threads int) []float64 {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
 		pass, product := make([]float64, x.Rows), NewMatrix[float64](x.Rows, b.Rows)
@@ -146,19 +146,20 @@ func TestSameBitsForAnyThreadsAndVectorWidth(t *testing.T) {
 		var packed Packed[float64]
 		packed.PackTransposed(b)
 		packed.Product(product, x)
-		return append(append(pass, product.Data...), Dot(x.Row(0), x.Row(1)))
+		sums, exponentials := make([]float64, x.Cols), floats.ScaleTo(make([]float64, x.Rows), 20, pass)
+		x.AddAll(sums, pass)
+		Exp(exponentials)
+		for n := range x.Cols {
+			sums = append(sums, Dot(x.Row(0), x.Row(1)[:n]))
+		}
+		return slices.Concat(pass, product.Data, sums, exponentials)
 	}
 	want := compute(1)
-	if !slices.Equal(compute(7), want) {
-		t.Error("seven threads differ from one")
-	}
-	if instructions == avx512 {
-		instructions = avx2
-		defer func() { instructions = avx512 }()
-		if !slices.Equal(compute(2), want) {
-			t.Error("AVX2 differs from AVX-512")
+	eachInstructionSet(t, func(t *testing.T) {
+		if !slices.Equal(compute(7), want) {
+			t.Error("the bits differ from those of one thread with the best instructions")
 		}
-	}
+	})
 }
 
 func TestParallelHandsAPanicToItsCaller(t *testing.T) {

@@ -35,6 +35,9 @@ func axpy4F32AVX2(y *float32, alpha *float32, x0 *float32, x1 *float32, x2 *floa
 func tileF32AVX2(c *float32, cStride int, a *float32, aStride int, panel *float32, ahead *float32, depth int, add int)
 
 //go:noescape
+func expF64AVX2(v *float64, n int)
+
+//go:noescape
 func dot1F64AVX512(dst *float64, x0 *float64, v *float64, n int)
 
 //go:noescape
@@ -65,7 +68,7 @@ func axpy4F32AVX512(y *float32, alpha *float32, x0 *float32, x1 *float32, x2 *fl
 func tileF32AVX512(c *float32, cStride int, a *float32, aStride int, panel *float32, ahead *float32, depth int, add int)
 
 //go:noescape
-func expAVX2(v *float64, n int)
+func expF64AVX512(v *float64, n int)
 
 //go:noescape
 func logSigmoidAVX2(v *float64, n int)

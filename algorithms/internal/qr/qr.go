@@ -3,12 +3,12 @@
 package qr
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/internal/portable"
 )
 
 // Basis is the factorisation.
@@ -73,15 +73,15 @@ func (b *Basis) Add(x []float64) bool {
 func (b *Basis) Remove(i int) {
 	b.L = slices.Delete(b.L, i, i+1)
 	for ; i < len(b.L); i++ {
-		length := math.Hypot(b.L[i][i], b.L[i][i+1])
+		length := portable.Hypot(b.L[i][i], b.L[i][i+1])
 		cos, sin := b.L[i][i]/length, b.L[i][i+1]/length
 		for _, row := range b.L[i:] {
-			row[i], row[i+1] = cos*row[i]+sin*row[i+1], cos*row[i+1]-sin*row[i]
+			row[i], row[i+1] = float64(cos*row[i])+float64(sin*row[i+1]), float64(cos*row[i+1])-float64(sin*row[i])
 		}
 		b.L[i] = b.L[i][:i+1]
 		upper, lower := b.Q.Row(i), b.Q.Row(i+1)
 		for j, u := range upper {
-			upper[j], lower[j] = cos*u+sin*lower[j], cos*lower[j]-sin*u
+			upper[j], lower[j] = float64(cos*u)+float64(sin*lower[j]), float64(cos*lower[j])-float64(sin*u)
 		}
 	}
 	b.Truncate(len(b.L))

@@ -58,6 +58,7 @@ func (s *Selector) shrink() {
 // AppendTo appends the chosen indices to dst, in no particular order.
 func (s *Selector) AppendTo(dst []int) []int {
 	s.shrink()
+	dst = slices.Grow(dst, len(s.entries))
 	for _, e := range s.entries {
 		dst = append(dst, e.index)
 	}
@@ -98,6 +99,7 @@ func partition(entries []entry, rank int) {
 // scores that exceed bar.
 func Above(scores []float64, k int, bar float64) []int {
 	s := NewSelector(k, bar)
+	s.entries = make([]entry, 0, min(2*max(min(k, len(scores)), 0), len(scores)))
 	for i, score := range scores {
 		s.Offer(i, score)
 	}

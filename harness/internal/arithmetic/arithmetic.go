@@ -8,15 +8,19 @@ import (
 	"math"
 	"math/rand/v2"
 	"runtime"
+	"sync"
 
 	"golang.org/x/sys/cpu"
 )
+
+// Portable stands for the fingerprint of work that is the same on every processor.
+const Portable = "portable"
 
 const probes = 4096
 
 // Fingerprint names the architecture and the features that select kernels at
 // run time, and ends with a hash of some probe computations.
-func Fingerprint() string {
+var Fingerprint = sync.OnceValue(func() string {
 	name := runtime.GOARCH
 	if cpu.X86.HasAVX2 {
 		name += "-avx2"
@@ -34,4 +38,4 @@ func Fingerprint() string {
 		}
 	}
 	return fmt.Sprintf("%s-%x", name, hash.Sum(nil)[:8])
-}
+})

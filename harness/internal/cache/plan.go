@@ -14,14 +14,14 @@ import (
 )
 
 // Frozen is a run with every choice made, so that workers read no configuration.
-// [Dir.Freeze] sets the first five fields.
+// [Dir.Freeze] sets the first four fields.
 type Frozen struct {
-	Format     int    `toml:"format"`
-	Build      string `toml:"build"`
-	Arithmetic string `toml:"arithmetic"`
-	Cache      Dir    `toml:"cache"`
+	Format int    `toml:"format"`
+	Build  string `toml:"build"`
+	Cache  Dir    `toml:"cache"`
 	// Folder is the working folder, where relative paths start.
-	Folder string `toml:"folder"`
+	Folder     string `toml:"folder"`
+	Arithmetic string `toml:"arithmetic"`
 	// DataFolder is the value of the variable that says where to look for data.
 	DataFolder  string              `toml:"data_folder"`
 	Out         string              `toml:"out"`
@@ -48,7 +48,7 @@ func (d Dir) Freeze(f Frozen) (path string, err error) {
 	if f.Folder, err = os.Getwd(); err != nil {
 		return "", err
 	}
-	f.Format, f.Arithmetic, f.Cache = format, arithmetic.Fingerprint(), d
+	f.Format, f.Cache = format, d
 	content, err := toml.Marshal(f)
 	if err != nil {
 		return "", err
@@ -75,7 +75,7 @@ func Thaw(path string) (f Frozen, err error) {
 		return f, fmt.Errorf("%s is not a plan", path)
 	case f.Format != format || f.Build != build:
 		return f, fmt.Errorf("%s was planned by build %s, and this is build %s; use one executable for every step", path, f.Build, build)
-	case f.Arithmetic != here:
+	case f.Arithmetic != here && f.Arithmetic != arithmetic.Portable:
 		return f, fmt.Errorf("%s was planned under arithmetic %s, and this machine has %s; use one kind of processor for every step", path, f.Arithmetic, here)
 	}
 	return f, nil

@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/pith/pith/harness/internal/arithmetic"
 	"github.com/pith/pith/harness/internal/config"
 	"github.com/pith/pith/harness/internal/run"
 )
@@ -39,9 +38,9 @@ func (d Dir) Open(plan run.Plan) (*Trials, error) {
 	if err := d.prepare(); err != nil {
 		return nil, err
 	}
-	t, fingerprint := &Trials{plan: plan, dir: d}, arithmetic.Fingerprint()
+	t := &Trials{plan: plan, dir: d}
 	for _, e := range plan {
-		text := fmt.Appendf(nil, "%d %q %q %q %d", format, build, fingerprint, e.Name, e.Settings.Seed)
+		text := fmt.Appendf(nil, "%d %q %q %q %d", format, build, e.Arithmetic(), e.Name, e.Settings.Seed)
 		for _, key := range slices.Sorted(maps.Keys(e.Settings.Parameters)) {
 			text = fmt.Appendf(text, " %q=%s", key, config.Show(e.Settings.Parameters[key]))
 		}

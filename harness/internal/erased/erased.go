@@ -20,6 +20,7 @@ type Experiment[F, C, D, T any] struct {
 
 // Bound is an experiment with its parameters. No function is nil.
 type Bound[F, C, D, T any] struct {
+	Portable  bool
 	Cases     []string
 	MaxTrials map[string]int
 	Claims    []C

@@ -9,10 +9,9 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/exp/stats"
-
 	"github.com/pith/pith/harness"
 	"github.com/pith/pith/harness/internal/record"
+	"github.com/pith/pith/internal/portable"
 )
 
 // Table holds, for each row, the value of every trial. NaN marks a gap.
@@ -92,7 +91,11 @@ func Summarise(values []float64) Summary {
 		for i, v := range values {
 			scaled[i] = math.Ldexp(v, -exponent)
 		}
-		mean, std := stats.MeanAndStdDev(scaled)
+		mean := portable.Mean(scaled)
+		for i := range scaled {
+			scaled[i] -= mean
+		}
+		std := math.Sqrt(portable.Dot(scaled, scaled) / float64(s.N-1))
 		s.Mean, s.Std = math.Ldexp(mean, exponent), math.Ldexp(std, exponent)
 	}
 	return s

@@ -86,6 +86,14 @@ func (g *gathering) finish(e *Experiment) Finished {
 func (e *Experiment) Manifest() result.Manifest {
 	return result.Manifest{
 		Seed: e.Settings.Seed, Trials: e.Settings.Trials, CaseTrials: e.fewerTrials(), Parameters: e.Settings.Parameters,
-		Data: e.Datasets, Arithmetic: arithmetic.Fingerprint(),
+		Data: e.Datasets, Arithmetic: e.Arithmetic(),
 	}
+}
+
+// Arithmetic returns the fingerprint of the arithmetic that the experiment's values depend on.
+func (e *Experiment) Arithmetic() string {
+	if e.Portable {
+		return arithmetic.Portable
+	}
+	return arithmetic.Fingerprint()
 }

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"maps"
 
+	"github.com/pith/pith/harness/internal/arithmetic"
 	"github.com/pith/pith/harness/internal/record"
 )
 
@@ -99,4 +100,14 @@ func (p Plan) Perform(ctx context.Context, task Task) Outcome {
 		return err
 	})
 	return outcome
+}
+
+// Arithmetic returns the fingerprint that a machine needs to work on the plan.
+func (p Plan) Arithmetic() string {
+	for _, e := range p {
+		if !e.Portable {
+			return e.Arithmetic()
+		}
+	}
+	return arithmetic.Portable
 }

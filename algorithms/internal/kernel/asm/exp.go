@@ -8,10 +8,9 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 )
 
-// exp emits v[i] = e^v[i] for n a multiple of 4. With m the integer nearest to
-// v/ln 2, it is 2^m times a Taylor polynomial in v − m·ln 2. Arguments below
-// −708 give zero, and those above 709 are taken as 709.
-func exp() {
+// exp emits v[i] = e^v[i] for n a multiple of 8, by the steps of portable.Exp.
+// Arguments below −708 give zero, and those above 709 are taken as 709.
+func (t target) exp() {
 	const (
 		degree = 13
 		// ln 2 in two parts, the first short enough that m times it is exact.
@@ -20,11 +19,11 @@ func exp() {
 		// Adding 1.5·2⁵² leaves the nearest integer in the low bits.
 		shifter = 3 << 51
 	)
-	count := 0
+	count, lanes := 0, t.width/t.bytes
 	constant := func(value float64) operand.Mem {
 		count++
-		memory := build.GLOBL(fmt.Sprint("expConstant", count), build.RODATA|build.NOPTR)
-		for lane := range 4 {
+		memory := build.GLOBL(fmt.Sprintf("expConstant%dx%d", count, lanes), build.RODATA|build.NOPTR)
+		for lane := range lanes {
 			build.DATA(8*lane, operand.U64(math.Float64bits(value)))
 		}
 		return memory
@@ -37,29 +36,38 @@ func exp() {
 		factorial *= float64(power + 1)
 	}
 
-	build.TEXT("expAVX2", build.NOSPLIT, "func(v *float64, n int)")
-	build.Pragma("noescape")
+	t.text("exp", "func(v *%[1]s, n int)")
 	v, n, i := param("v"), param("n"), counter()
-	sweep("loop", i, n, 4, func() {
-		entry := operand.Mem{Base: v, Index: i, Scale: 8}
-		x, inRange, bits, m, sum := build.YMM(), build.YMM(), build.YMM(), build.YMM(), build.YMM()
+	sweep("loop", i, n, lanes, func() {
+		entry := t.element(v, i, 0)
+		x, bits, m, product, sum, inRange := t.vector(0), t.vector(1), t.vector(2), t.vector(3), t.vector(4), t.vector(5)
+		if t.width == cacheLine {
+			inRange = build.K()
+		}
 		const notLess = 5
 		build.VMOVUPD(entry, x)
 		build.VCMPPD(operand.U8(notLess), lowest, x, inRange)
 		build.VMAXPD(lowest, x, x)
 		build.VMINPD(highest, x, x)
-		build.VMOVUPD(shift, bits)
-		build.VFMADD231PD(log2E, x, bits)
+		build.VMULPD(log2E, x, bits)
+		build.VADDPD(shift, bits, bits)
 		build.VSUBPD(shift, bits, m)
-		build.VFNMADD231PD(high, m, x)
-		build.VFNMADD231PD(low, m, x)
+		for _, part := range []operand.Mem{high, low} {
+			build.VMULPD(part, m, product)
+			build.VSUBPD(product, x, x)
+		}
 		build.VMOVUPD(taylor[degree], sum)
 		for power := degree - 1; power >= 0; power-- {
-			build.VFMADD213PD(taylor[power], x, sum)
+			build.VMULPD(x, sum, sum)
+			build.VADDPD(taylor[power], sum, sum)
 		}
 		build.VPSLLQ(operand.U8(52), bits, bits)
-		build.VPADDQ(bits, sum, sum)
-		build.VANDPD(inRange, sum, sum)
+		if t.width == cacheLine {
+			build.VPADDQ_Z(bits, sum, inRange, sum)
+		} else {
+			build.VPADDQ(bits, sum, sum)
+			build.VANDPD(inRange, sum, sum)
+		}
 		build.VMOVUPD(sum, entry)
 	})
 	finish()

@@ -2,7 +2,8 @@
 // own so that avo is no dependency of pith.
 //
 // The AVX2 and AVX-512 forms of a routine add in the same order, so they give
-// the same bits.
+// the same bits, and ../portable.go follows them. Only the tile, whose speed
+// depends on it, fuses multiplication and addition.
 package main
 
 import (
@@ -24,8 +25,8 @@ func main() {
 			t.axpy(4)
 			t.tile()
 		}
+		target{double, width}.exp()
 	}
-	exp()
 	logSigmoid()
 	build.Generate()
 }
@@ -34,19 +35,19 @@ type instruction func(...operand.Op)
 
 // precision holds the instructions for one floating-point type.
 type precision struct {
-	bytes                          int
-	move, broadcast, add, fma      instruction
-	moveOne, fmaOne, horizontalAdd instruction
+	bytes                                       int
+	move, broadcast, add, multiply, fma         instruction
+	moveOne, addOne, multiplyOne, horizontalAdd instruction
 }
 
 var double = precision{
-	8, build.VMOVUPD, build.VBROADCASTSD, build.VADDPD, build.VFMADD231PD,
-	build.VMOVSD, build.VFMADD231SD, func(o ...operand.Op) { build.VHADDPD(o[0], o[1], o[2]) },
+	8, build.VMOVUPD, build.VBROADCASTSD, build.VADDPD, build.VMULPD, build.VFMADD231PD,
+	build.VMOVSD, build.VADDSD, build.VMULSD, func(o ...operand.Op) { build.VHADDPD(o[0], o[1], o[2]) },
 }
 
 var single = precision{
-	4, build.VMOVUPS, build.VBROADCASTSS, build.VADDPS, build.VFMADD231PS,
-	build.VMOVSS, build.VFMADD231SS, func(o ...operand.Op) { build.VHADDPS(o[0], o[1], o[2]) },
+	4, build.VMOVUPS, build.VBROADCASTSS, build.VADDPS, build.VMULPS, build.VFMADD231PS,
+	build.VMOVSS, build.VADDSS, build.VMULSS, func(o ...operand.Op) { build.VHADDPS(o[0], o[1], o[2]) },
 }
 
 // target is a precision on vectors of width bytes.
@@ -71,6 +72,22 @@ func vectorRegister(i, width int) reg.Register {
 	spec := map[int]reg.Spec{16: reg.S128, 32: reg.S256, 64: reg.S512}[width]
 	return reg.Vector.Lookup(reg.Index(i), spec)
 }
+
+// addProduct emits sum += x·factor with two roundings, on registers of the given
+// width, or on one entry if that is scalar.
+func (t target) addProduct(x operand.Mem, factor, sum, width int) {
+	const spare = 14
+	multiply, add := t.multiply, t.add
+	if width == scalar {
+		multiply, add = t.multiplyOne, t.addOne
+	}
+	product, total := vectorRegister(spare, width), vectorRegister(sum, width)
+	multiply(x, vectorRegister(factor, width), product)
+	add(product, total, total)
+}
+
+// scalar is the width of the registers that serve for one entry.
+const scalar = 16
 
 func (t target) zero(i int) {
 	if i < 16 {

@@ -25,7 +25,7 @@ func (t target) dots(rows, lines int) {
 			for part := range parts {
 				t.move(t.element(v, i, part*t.width), t.vector(scratch))
 				for r := range rows {
-					t.fma(t.element(x[r], i, part*t.width), t.vector(scratch), t.vector(sum(r, part)))
+					t.addProduct(t.element(x[r], i, part*t.width), scratch, sum(r, part), t.width)
 				}
 			}
 		}
@@ -44,7 +44,7 @@ func (t target) dots(rows, lines int) {
 	sweep("tail", i, n, 1, func() {
 		t.moveOne(t.element(v, i, 0), vectorRegister(scratch, 16))
 		for r := range rows {
-			t.fmaOne(t.element(x[r], i, 0), vectorRegister(scratch, 16), vectorRegister(sum(r, 0), 16))
+			t.addProduct(t.element(x[r], i, 0), scratch, sum(r, 0), scalar)
 		}
 	})
 	for r := range rows {
@@ -76,20 +76,20 @@ func (t target) axpy(rows int) {
 	for r := range rows {
 		t.broadcast(operand.Mem{Base: alpha, Disp: r * t.bytes}, t.vector(r))
 	}
-	update := func(move, fma instruction, width, vectors int) func() {
+	update := func(move instruction, width, vectors int) func() {
 		return func() {
 			for u := range vectors {
 				sum := vectorRegister(rows+u, width)
 				move(t.element(y, i, u*width), sum)
 				for r := range rows {
-					fma(t.element(x[r], i, u*width), vectorRegister(r, width), sum)
+					t.addProduct(t.element(x[r], i, u*width), r, rows+u, width)
 				}
 				move(sum, t.element(y, i, u*width))
 			}
 		}
 	}
-	sweep("wide", i, n, 4*t.width/t.bytes, update(t.move, t.fma, t.width, 4))
-	sweep("narrow", i, n, 32/t.bytes, update(t.move, t.fma, 32, 1))
-	sweep("tail", i, n, 1, update(t.moveOne, t.fmaOne, 16, 1))
+	sweep("wide", i, n, 4*t.width/t.bytes, update(t.move, t.width, 4))
+	sweep("narrow", i, n, 32/t.bytes, update(t.move, 32, 1))
+	sweep("tail", i, n, 1, update(t.moveOne, scalar, 1))
 	finish()
 }
