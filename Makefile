@@ -52,11 +52,11 @@ api:
 	@broken=$$($(GO) tool apidiff -m -incompatible $(RELEASED_API) $(MODULE) 2>&1 | grep -v "^Ignoring internal\|^go: downloading"); \
 		test -z "$$broken" || { echo "$$broken"; exit 1; }
 
-# Real Stan, PyMC, R and statsmodels. INTEROP_ENV may name a conda environment that has them already.
+# Real Stan, PyMC, brms, R and statsmodels. INTEROP_ENV may name a conda environment that has them already.
 test-interop: build
 	test -x "$(INTEROP_ENV)/bin/Rscript" || test "$(origin INTEROP_ENV)" != file || \
 		$(MICROMAMBA) create -y -p "$(abspath $(INTEROP_ENV))" --override-channels -c conda-forge \
-		cmdstan=2.39 pymc=5 r-base=4 statsmodels
+		cmdstan=2.39 pymc=5 statsmodels r-base=4 r-brms r-jsonlite r-lme4 r-mass r-nnet r-ordinal
 	PITH_BINARY="$(abspath $(PITH))" PITH_INTEROP_CACHE="$(abspath $(INTEROP_CACHE))" \
 		PYTENSOR_FLAGS="base_compiledir=$(abspath $(INTEROP_CACHE))/pytensor" \
 		$(MICROMAMBA) run -p "$(abspath $(INTEROP_ENV))" \

@@ -64,14 +64,18 @@ func warnOfLookalikes(log *recorder, c design.Column) {
 
 // learnDesign codes the columns, and notes those that are constant.
 func learnDesign(log *recorder, columns []design.Column, weights []float64) design.Design {
-	const mostNamed = 3
 	d, constant := design.Learn(columns, weights)
-	if len(constant) > mostNamed {
-		log.note(fmt.Sprintf("%d columns are constant, and are left out: %s", len(constant), listNames(constant, mostNamed)))
-		return d
+	noteConstant(log, constant)
+	return d
+}
+
+func noteConstant(log *recorder, names []string) {
+	const mostNamed = 3
+	if len(names) > mostNamed {
+		log.note(fmt.Sprintf("%d columns are constant, and are left out: %s", len(names), listNames(names, mostNamed)))
+		return
 	}
-	for _, name := range constant {
+	for _, name := range names {
 		log.note(fmt.Sprintf("%q is constant, and is left out", name))
 	}
-	return d
 }

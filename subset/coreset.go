@@ -3,104 +3,13 @@ package subset
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
-	"gonum.org/v1/gonum/mat"
-
-	"github.com/pith/pith/algorithms"
 	"github.com/pith/pith/algorithms/coreset"
-	"github.com/pith/pith/algorithms/model"
 	"github.com/pith/pith/datasets/table"
 )
-
-const defaultMethod = "exchange"
-
-// CoresetSpec says which coreset is wanted. A column is named as the header
-// does, in any letter case, or by its number from 1.
-type CoresetSpec struct {
-	// Model is one of [model.FamilyNames].
-	Model    string
-	Response string
-	// Predictors, if nil, means all other columns; if empty, the intercept alone.
-	Predictors []string
-	// Success is the level of a binary response that counts as 1, against all others.
-	// By default it is yes, true, or the later of two levels.
-	Success string
-	// PriorScale is the deviation of each coefficient's normal prior; zero means 1.
-	PriorScale float64
-	// Weights and Offset name columns, if set.
-	Weights, Offset string
-	// LogLik stands in for a model. It has a row for each posterior draw, and a
-	// column for each row of the table.
-	LogLik *mat.Dense
-
-	// Group names the columns whose groups keep their counts and total weights.
-	Group []string
-	// Categorical names columns whose numbers are codes of categories.
-	Categorical []string
-	Sizing
-	// AutoSize, in place of Size, finds about the smallest size whose verdict is good.
-	AutoSize bool
-
-	// Method is "exchange", the default, or a baseline of package algorithms.
-	Method string
-	// Seed decides all that is random. The pith command's default is 1.
-	Seed uint64
-	// NameFiles gives the selection the column .file, even if there is only one.
-	NameFiles bool
-	// OnWarning, if set, hears each warning as it arises.
-	OnWarning func(Warning)
-	// OnProgress, if set, hears how far the work is.
-	OnProgress func(Progress)
-	// OnCoreset, if set, gets the report before any advice is sought. Its error ends the run.
-	OnCoreset func(*CoresetReport) error
-	// NoAdvice skips the search for a remedy after a poor verdict.
-	NoAdvice bool
-}
-
-// Check refuses a spec that no table could satisfy.
-func (s CoresetSpec) Check() error {
-	if _, err := algorithms.Lookup(cmp.Or(s.Method, defaultMethod)); err != nil {
-		return fmt.Errorf("[Method]: %w", err)
-	}
-	if err := s.check(len(s.Group)); err != nil {
-		return err
-	}
-	switch {
-	case s.AutoSize && (s.Size != 0 || s.Quotas != nil):
-		return errors.New("[Size] auto finds the size, so it cannot go with a number or with [Quotas]")
-	case s.Size == 0 && !s.AutoSize:
-		return errors.New("[Size] is 0, but a coreset needs at least 1 row")
-	case s.LogLik == nil:
-		return s.checkModel()
-	case s.Model+s.Response+s.Success+s.Offset != "" || s.Predictors != nil || s.PriorScale != 0:
-		return errors.New("[LogLik] stands in for a model, so it cannot go with [Model] or its options")
-	}
-	return nil
-}
-
-func (s CoresetSpec) checkModel() error {
-	family, err := model.LookupFamily(s.Model)
-	switch {
-	case s.Model == "":
-		return fmt.Errorf("[Model] is required, unless there is [LogLik]: one of %s", listNames(model.FamilyNames(), math.MaxInt))
-	case err != nil:
-		return fmt.Errorf("[Model]: %w", err)
-	case family.Response == model.NoResponse && s.Response+s.Offset != "":
-		return fmt.Errorf("[Model] %s takes the mean of the numbers in [Predictors], and has no [Response] or [Offset]", s.Model)
-	case family.Response != model.NoResponse && s.Response == "":
-		return fmt.Errorf("[Model] %s needs [Response]", s.Model)
-	case s.Success != "" && family.Response != model.Binary:
-		return errors.New("[Success] needs [Model] logistic")
-	case !(s.PriorScale >= 0) || math.IsInf(s.PriorScale, 0):
-		return fmt.Errorf("[PriorScale] is %g, but must be positive and finite", s.PriorScale)
-	}
-	return nil
-}
 
 // Coreset chooses a few rows of a table, and weights for them, so that a model's
 // posterior is nearly that of all rows. Each group keeps its share of the rows and
@@ -115,7 +24,6 @@ func Coreset(ctx context.Context, source table.Source, spec CoresetSpec) (*Cores
 	spec.PriorScale = cmp.Or(spec.PriorScale, 1)
 	return withData(withProgress(ctx, spec.OnProgress), source, newRecorder(spec.OnWarning), func(ctx context.Context, d *data) (*CoresetReport, error) {
 		job := &coresetJob{CoresetSpec: spec, data: d}
-		job.family, _ = model.LookupFamily(spec.Model)
 		return job.run(ctx)
 	})
 }
@@ -123,12 +31,11 @@ func Coreset(ctx context.Context, source table.Source, spec CoresetSpec) (*Cores
 // coresetJob is a spec on its way to a report.
 type coresetJob struct {
 	CoresetSpec
-	data   *data
-	family model.Family
+	data *data
 
 	groupings []grouping
-	// coded is nil under LogLik.
-	coded   *codedModel
+	// models is empty under LogLik.
+	models  []*codedModel
 	problem coreset.Problem
 }
 
@@ -149,7 +56,7 @@ func (j *coresetJob) run(ctx context.Context) (*CoresetReport, error) {
 		found, err = j.try(ctx, j.Size)
 	}
 	if err != nil {
-		return nil, j.coded.explain(err)
+		return nil, j.explain(err)
 	}
 	report := j.report(found)
 	report.Seconds = time.Since(start).Seconds()
@@ -164,7 +71,7 @@ func (j *coresetJob) run(ctx context.Context) (*CoresetReport, error) {
 			return nil, err
 		}
 	}
-	if found.verdict.Poor() && !j.NoAdvice {
+	if found.verdict().Poor() && !j.NoAdvice {
 		start = time.Now()
 		report.Advice, err = j.advise(ctx, found)
 		report.Seconds += time.Since(start).Seconds()
@@ -188,14 +95,17 @@ func (j *coresetJob) pose(ctx context.Context, c coresetColumns) (err error) {
 	if err != nil || j.LogLik != nil {
 		return err
 	}
-	if j.coded, err = j.code(ctx, c); err != nil {
-		return err
+	for _, m := range j.models {
+		if err := j.code(ctx, m, c.weights); err != nil {
+			return j.explain(err)
+		}
+		j.problem.Others = append(j.problem.Others, m.model)
+		for _, column := range m.varying {
+			j.problem.Levels = append(j.problem.Levels, values[int](column))
+		}
 	}
-	all := model.AllRows(j.data.rows)
-	copy(all.Values, c.weights)
-	j.problem.Model = j.coded.model
-	j.problem.Full, err = model.Fit(ctx, j.coded.model, all)
-	return j.coded.explain(err)
+	j.problem.Model, j.problem.Full, j.problem.Others = j.models[0].model, j.models[0].full, j.problem.Others[1:]
+	return nil
 }
 
 // sized returns the problem at a size.
@@ -218,12 +128,17 @@ func (j *coresetJob) sized(log *recorder, size int) (coreset.Problem, error) {
 	return p, nil
 }
 
-// attempt is a coreset of one size, with its verdict.
+// attempt is a coreset of one size, with a verdict for each model.
 type attempt struct {
 	coreset.Result
-	problem coreset.Problem
-	verdict coreset.Verdict
+	problem  coreset.Problem
+	verdicts []coreset.Verdict
 }
+
+// decisive is the number of the first model whose verdict is poor, or else of the first.
+func (a attempt) decisive() int { return max(0, slices.IndexFunc(a.verdicts, coreset.Verdict.Poor)) }
+
+func (a attempt) verdict() coreset.Verdict { return a.verdicts[a.decisive()] }
 
 func (j *coresetJob) try(ctx context.Context, size int) (a attempt, err error) {
 	log := newRecorder(nil)
@@ -234,6 +149,15 @@ func (j *coresetJob) try(ctx context.Context, size int) (a attempt, err error) {
 		return a, err
 	}
 	a.Notes = append(log.Notes, a.Notes...)
-	a.verdict, err = coreset.Assess(ctx, a.problem, a.Weights, j.Seed)
-	return a, err
+	a.verdicts = make([]coreset.Verdict, max(1, len(j.models)))
+	for i := range a.verdicts {
+		own := a.problem
+		if i > 0 {
+			own.Model, own.Full, own.Others = j.models[i].model, j.models[i].full, nil
+		}
+		if a.verdicts[i], err = coreset.Assess(ctx, own, a.Weights, j.Seed); err != nil {
+			return a, err
+		}
+	}
+	return a, nil
 }

@@ -17,9 +17,9 @@ import (
 // fewRows is the most rows of a level or a group that can be blamed for being too few.
 const fewRows = 5
 
-// cause says in a sentence why a coreset is poor.
-func (j *coresetJob) cause(a attempt) string {
-	v, size := a.verdict, len(a.Weights.Points)
+// cause says in a sentence why a coreset is poor for a model.
+func (j *coresetJob) cause(a attempt, number int) string {
+	v, size := a.verdicts[number], len(a.Weights.Points)
 	switch v.Fault() {
 	case coreset.NoFault:
 		return ""
@@ -27,19 +27,26 @@ func (j *coresetJob) cause(a attempt) string {
 		draws, _ := j.LogLik.Dims()
 		return fmt.Sprintf("%d of the %d draws differ, and they are worth about %.0f independent ones, which is too few to judge by", v.DistinctDraws, draws, v.EffectiveDraws)
 	}
-	if j.coded == nil {
+	if v.Full == nil {
 		return cmp.Or(j.scarceGroup(a), fmt.Sprintf("%s cannot follow the log-likelihood at the held-out draws", plural.Count(size, "row")))
 	}
-	if v.Fault() == coreset.Misfit {
+	m := j.models[number]
+	general := fmt.Sprintf("%s cannot carry %s", plural.Count(size, "row"), plural.Count(len(m.parameters), "parameter"))
+	switch v.Fault() {
+	case coreset.Unfitted:
+		return general + ", and the model has no mode on them"
+	case coreset.LevelsDiffer:
+		return "the intercepts agree, but the coreset would give another deviation between the levels"
+	case coreset.Misfit:
 		cause := "the two fits agree, but the posterior is far from normal, and the true log-likelihoods differ"
-		return strings.Join(append([]string{cause}, j.coded.unbounded...), "; ")
+		return strings.Join(append([]string{cause}, m.unbounded...), "; ")
 	}
-	worst := j.coded.features[worstCoefficient(j.compareFits(v))]
-	general := fmt.Sprintf("%s cannot carry %s, and %q suffers most", plural.Count(size, "row"), plural.Count(len(j.coded.features), "coefficient"), worst.Name)
+	worst := m.parameters[worstCoefficient(m.compare(v.Full, v.Reduced))]
+	general += fmt.Sprintf(", and %q suffers most", worst.Name)
 	if j.Method != defaultMethod {
 		return "the method is a baseline, and " + general
 	}
-	if scarce := cmp.Or(j.scarceLevel(a, worst), j.scarceGroup(a)); scarce != "" {
+	if scarce := cmp.Or(m.scarceLevel(a, worst), j.scarceGroup(a)); scarce != "" {
 		return fmt.Sprintf("%s; %s", scarce, general)
 	}
 	return general
@@ -57,8 +64,8 @@ func worstCoefficient(coefficients []Coefficient) int {
 
 // scarceLevel names the level behind a coefficient, if the coreset has few of its rows.
 // A scarce first level, which has no dummy, harms all its column's others and the intercept.
-func (j *coresetJob) scarceLevel(a attempt, worst design.Feature) string {
-	for _, c := range j.coded.predictors {
+func (m *codedModel) scarceLevel(a attempt, worst design.Feature) string {
+	for _, c := range slices.Concat(m.predictors, m.varying) {
 		if c.Levels == nil || worst.Column != "" && worst.Column != c.Name {
 			continue
 		}

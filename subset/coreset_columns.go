@@ -4,56 +4,102 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/pith/pith/algorithms/design"
-	"github.com/pith/pith/algorithms/model"
 	"github.com/pith/pith/datasets/table"
+	"github.com/pith/pith/subset/internal/formula"
 )
 
-// coresetColumns holds the complete rows of a table, by the part that each column plays.
+// coresetColumns holds what the complete rows of a table have beside the models' own columns.
 type coresetColumns struct {
-	// Read is nil in a column that the spec does not name.
-	response, offset   design.Column
-	weights            []float64
-	predictors, groups []design.Column
+	// weights is nil if the spec names none.
+	weights []float64
+	groups  []design.Column
 }
 
+// read parses each column in use once for each way in which it is used, and hands the models theirs.
 func (j *coresetJob) read(ctx context.Context) (c coresetColumns, err error) {
-	if err := j.resolveColumns(); err != nil {
+	if err := cmp.Or(j.resolveColumns(), j.resolveLevels()); err != nil {
 		return c, err
 	}
-	byDefault := j.LogLik == nil && j.Predictors == nil
-	if byDefault {
-		if err := j.takeOtherColumns(ctx); err != nil {
+	byDefault := j.LogLik == nil && j.Predictors == nil && len(j.Formula) == 0
+	if j.LogLik == nil {
+		if err := j.stateModels(ctx); err != nil {
 			return c, err
 		}
-		j.data.log.note("without [Predictors], the model takes " + listNames(j.Predictors, 30))
 	}
 	if j.Weights == "" && slices.Contains(j.data.Names(), weightColumn) {
 		j.data.log.note("the column " + weightColumn + " is ignored; to reduce a coreset again, add [Weights] " + weightColumn)
 	}
-	columns, err := j.data.parse(ctx, j.requests(), j.Categorical, j.Weights)
+	uses, weights, groups := j.uses()
+	var wanted []request
+	for _, use := range uses {
+		if r := (request{use.Name, use.Kind}); !slices.Contains(wanted, r) {
+			wanted = append(wanted, r)
+		}
+	}
+	columns, err := j.data.parse(ctx, wanted, j.Categorical, j.Weights)
 	if err != nil {
 		return c, err
 	}
-	take := func(name string) (column design.Column) {
-		if name != "" {
-			column, columns = columns[0], columns[1:]
+	for _, use := range uses {
+		use.Values = columns[slices.Index(wanted, request{use.Name, use.Kind})]
+		if order := j.Levels[use.Name]; order != nil && use.Values.Levels != nil {
+			if use.Values, err = formula.Reorder(use.Values, order); err != nil {
+				return c, fmt.Errorf("[Levels]: %w", err)
+			}
 		}
-		return column
 	}
-	c.response = take(j.Response)
-	weights := take(j.Weights)
-	c.offset = take(j.Offset)
-	c.groups, c.predictors = columns[:len(j.Group)], columns[len(j.Group):]
+	for _, group := range groups {
+		c.groups = append(c.groups, group.Values)
+	}
 	if j.Weights != "" {
-		c.weights = values[float64](weights)
+		c.weights = values[float64](weights.Values)
 	}
-	warnOfManyLevels(j.data.log, c.predictors, byDefault)
+	for _, m := range j.models {
+		warnOfManyLevels(j.data.log, m.formula.Predictors(), byDefault)
+	}
 	return c, cmp.Or(j.checkWeights(c.weights), j.checkLogLik())
+}
+
+// uses lists every use of a column, with its kind. The weights and the groups are among them.
+func (j *coresetJob) uses() (all []*formula.Expr, weights *formula.Expr, groups []*formula.Expr) {
+	for _, m := range j.models {
+		for _, use := range m.formula.Columns() {
+			if use.Kind == table.Auto && (slices.Contains(j.Group, use.Name) || j.Levels[use.Name] != nil) {
+				use.Kind = table.Category
+			}
+			all = append(all, use)
+		}
+	}
+	if j.Weights != "" {
+		weights = formula.Column(j.Weights)
+		weights.Kind = table.Number
+		all = append(all, weights)
+	}
+	for _, name := range j.Group {
+		group := formula.Column(name)
+		group.Kind = table.Category
+		groups = append(groups, group)
+	}
+	return append(all, groups...), weights, groups
+}
+
+func (j *coresetJob) resolveLevels() error {
+	resolved := map[string][]string{}
+	for _, reference := range slices.Sorted(maps.Keys(j.Levels)) {
+		names, err := j.data.resolve("Levels", reference)
+		if err != nil {
+			return err
+		}
+		resolved[names[0]] = j.Levels[reference]
+	}
+	j.Levels = resolved
+	return nil
 }
 
 // resolveColumns replaces each reference to a column by its name, and refuses one that plays two parts.
@@ -75,53 +121,11 @@ func (j *coresetJob) resolveColumns() (err error) {
 	j.Response = resolve("Response", j.Response)[0]
 	j.Weights = resolve("Weights", j.Weights)[0]
 	j.Offset = resolve("Offset", j.Offset)[0]
+	j.Exposure = resolve("Exposure", j.Exposure)[0]
 	j.Predictors = resolve("Predictors", j.Predictors...)
 	clear(parts) // A group may play another part too.
 	j.Group = resolve("Group", j.Group...)
 	return err
-}
-
-// takeOtherColumns chooses the default predictors. For a mean, only numbers will do.
-func (j *coresetJob) takeOtherColumns(ctx context.Context) error {
-	if j.family.Response != model.NoResponse {
-		j.Predictors = j.data.otherColumns(j.Response, j.Weights, j.Offset)
-		return nil
-	}
-	names := j.data.otherColumns(append([]string{j.Weights}, j.Group...)...)
-	requests, err := j.data.resolveRequests(requestAll(names, table.Auto), nil)
-	if err != nil {
-		return err
-	}
-	parsed, err := j.data.Parse(ctx, requests)
-	if err != nil {
-		return err
-	}
-	for _, c := range parsed.Columns() {
-		if c.Levels == nil {
-			j.Predictors = append(j.Predictors, c.Name)
-		}
-	}
-	return parsed.Close()
-}
-
-// requests lists the response, weights and offset that are named, then the groups, then the predictors.
-func (j *coresetJob) requests() []request {
-	wanted := []request{{j.Response, table.Number}, {j.Weights, table.Number}, {j.Offset, table.Number}}
-	if j.family.Response == model.Binary {
-		wanted[0].kind = table.Category
-	}
-	wanted = slices.DeleteFunc(wanted, func(r request) bool { return r.name == "" })
-	wanted = append(wanted, requestAll(j.Group, table.Category)...)
-	for _, name := range j.Predictors {
-		kind := table.Auto
-		if j.family.Response == model.NoResponse {
-			kind = table.Number
-		} else if slices.Contains(j.Group, name) {
-			kind = table.Category
-		}
-		wanted = append(wanted, request{name, kind})
-	}
-	return wanted
 }
 
 func (j *coresetJob) checkWeights(weights []float64) error {
@@ -158,15 +162,15 @@ func (j *coresetJob) checkLogLik() error {
 }
 
 // warnOfManyLevels catches a date or a code that would become a dummy for each of its values.
-func warnOfManyLevels(log *recorder, predictors []design.Column, byDefault bool) {
+func warnOfManyLevels(log *recorder, predictors []*formula.Expr, byDefault bool) {
 	// A column that was named on purpose, such as a country, is given more room.
 	most := 50
 	if byDefault {
 		most = 20
 	}
-	for _, c := range predictors {
-		if len(c.Levels) > most {
-			log.warn(c.Name, fmt.Sprintf("%q has %d levels, such as %q, and each gets a coefficient; if it is a date or an id, leave it out of [Predictors]",
+	for _, predictor := range predictors {
+		if c := predictor.Values; len(c.Levels) > most {
+			log.warn(c.Name, fmt.Sprintf("%q has %d levels, such as %q, and each gets a coefficient; if it is a date or an id, leave it out of [Predictors] or [Formula]",
 				c.Name, len(c.Levels), c.Levels[0]))
 		}
 	}

@@ -19,10 +19,11 @@ const (
 // findSize doubles the size until the verdict is good, and then bisects. A size
 // that the quotas cannot meet counts as poor.
 func (j *coresetJob) findSize(ctx context.Context) (best attempt, err error) {
-	size := firstSize
-	if j.coded != nil {
-		size = firstRowsEach * len(j.coded.features)
+	size := 0
+	for _, m := range j.models {
+		size += firstRowsEach * len(m.parameters)
 	}
+	size = cmp.Or(size, firstSize)
 	poor, good := 0, 0
 	for good == 0 || good-poor > max(1, int(sizePrecision*float64(good))) {
 		size = min(size, j.data.rows)
@@ -30,9 +31,9 @@ func (j *coresetJob) findSize(ctx context.Context) (best attempt, err error) {
 		switch {
 		case ctx.Err() != nil || err != nil && size == j.data.rows:
 			return a, cmp.Or(err, ctx.Err())
-		case a.verdict.Fault() == coreset.FewDraws:
-			return a, fmt.Errorf("[Size] auto cannot find a good size: %s", j.cause(a))
-		case err == nil && (!a.verdict.Poor() || size == j.data.rows):
+		case err == nil && a.verdict().Fault() == coreset.FewDraws:
+			return a, fmt.Errorf("[Size] auto cannot find a good size: %s", j.cause(a, 0))
+		case err == nil && (!a.verdict().Poor() || size == j.data.rows):
 			best, good = a, size
 		default:
 			poor = size
@@ -54,7 +55,7 @@ func (j *coresetJob) findSize(ctx context.Context) (best attempt, err error) {
 // advise names options that were tried, and gave a coreset that is not poor.
 func (j *coresetJob) advise(ctx context.Context, poor attempt) (string, error) {
 	const promise = "%s gives a symmetric KL of about %.2g or less"
-	if poor.verdict.Fault() == coreset.FewDraws {
+	if poor.verdict().Fault() == coreset.FewDraws {
 		return "give more draws, or draws from a chain that mixes better", nil
 	}
 	ctx = progress.Within(ctx, "seeking advice")
@@ -63,8 +64,8 @@ func (j *coresetJob) advise(ctx context.Context, poor attempt) (string, error) {
 		options = "[Method] " + defaultMethod
 		ours := *j
 		ours.Method = defaultMethod
-		if a, err := ours.try(ctx, poor.problem.Size); err == nil && !a.verdict.Poor() {
-			return fmt.Sprintf(promise, options, a.verdict.Divergence), nil
+		if a, err := ours.try(ctx, poor.problem.Size); err == nil && !a.verdict().Poor() {
+			return fmt.Sprintf(promise, options, a.verdict().Divergence), nil
 		}
 		options += " "
 	}

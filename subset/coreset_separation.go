@@ -15,23 +15,24 @@ func (e *extent) cover(value float64) { e.low, e.high = min(e.low, value), max(e
 
 // warnOfSeparation names each predictor that alone sends a coefficient to
 // infinity: the likelihood keeps rising that way, and only the prior stops it.
-func (m *codedModel) warnOfSeparation(log *recorder, kind model.Response, c coresetColumns) {
+func (m *codedModel) warnOfSeparation(log *recorder) {
+	kind := m.family.Response
 	if kind != model.Binary && kind != model.Count {
 		return
 	}
 	// By predictor: each level's rows without and with an event, and the extent of each kind of row.
-	counts, extents := make([][][2]int, len(c.predictors)), make([][2]extent, len(c.predictors))
-	for i, p := range c.predictors {
+	counts, extents := make([][][2]int, len(m.predictors)), make([][2]extent, len(m.predictors))
+	for i, p := range m.predictors {
 		none := extent{math.Inf(1), math.Inf(-1)}
 		counts[i], extents[i] = make([][2]int, len(p.Levels)), [2]extent{none, none}
 	}
 	var ys, xs []float64
-	for rows := range design.Batches(c.response.Len) {
+	for rows := range design.Batches(m.y.Len) {
 		if ys == nil {
 			ys, xs = make([]float64, len(rows)), make([]float64, len(rows))
 		}
-		c.response.Read(ys[:len(rows)], rows)
-		for i, p := range c.predictors {
+		m.y.Read(ys[:len(rows)], rows)
+		for i, p := range m.predictors {
 			p.Read(xs[:len(rows)], rows)
 			for r, x := range xs[:len(rows)] {
 				event := int(min(ys[r], 1))
@@ -43,7 +44,7 @@ func (m *codedModel) warnOfSeparation(log *recorder, kind model.Response, c core
 			}
 		}
 	}
-	for i, p := range c.predictors {
+	for i, p := range m.predictors {
 		causes := oneSidedLevels(p, counts[i], kind)
 		if p.Levels == nil && separates(extents[i][0], extents[i][1], kind) {
 			causes = []string{fmt.Sprintf("%q separates the rows with events from those without", p.Name)}

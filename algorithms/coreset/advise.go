@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/pith/pith/algorithms/sparse"
 )
 
 const (
@@ -33,6 +35,16 @@ func Advise(ctx context.Context, problem Problem, seed uint64) (advice Advice, o
 		return Advice{}, false, err
 	}
 	problem.Full = j.full
+	judges := []*judge{j}
+	for _, m := range problem.Others {
+		own := *p
+		own.model = m
+		other, err := own.newJudge(ctx, Problem{Model: m}, seed)
+		if err != nil {
+			return Advice{}, false, err
+		}
+		judges = append(judges, other)
+	}
 	budget := max(adviceBudget*mostRounds*roundCost(p.size), adviceRounds*roundCost(leastBudget))
 	var s *search
 	tried := [][]int{p.places()}
@@ -64,11 +76,23 @@ func Advise(ctx context.Context, problem Problem, seed uint64) (advice Advice, o
 		} else if err != nil {
 			continue
 		}
-		if v, err := j.judge(ctx, result.Weights); err == nil && !v.Poor() {
-			return Advice{size, remedy.minimum, v.Divergence}, true, nil
+		if divergence, good := allGood(ctx, judges, result.Weights); good {
+			return Advice{size, remedy.minimum, divergence}, true, nil
 		}
 	}
 	return Advice{}, false, ctx.Err()
+}
+
+// allGood also returns the largest divergence.
+func allGood(ctx context.Context, judges []*judge, w sparse.Weights) (divergence float64, good bool) {
+	for _, j := range judges {
+		v, err := j.judge(ctx, w)
+		if err != nil || v.Poor() {
+			return 0, false
+		}
+		divergence = max(divergence, v.Divergence)
+	}
+	return divergence, true
 }
 
 func (p *plan) searchIn(ctx context.Context, problem Problem, seed uint64) (*search, error) {
@@ -98,6 +122,7 @@ func (p *plan) resized(problem Problem, size, minimum int) (*plan, error) {
 			return nil, err
 		}
 	}
-	larger := &plan{model: p.model, given: p.given, all: p.all, size: size}
-	return larger, larger.stratify(problem.Margins)
+	larger := *p
+	larger.size, larger.strata = size, nil
+	return &larger, larger.stratify(problem.Margins)
 }

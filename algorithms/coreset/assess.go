@@ -85,7 +85,17 @@ func (j *judge) judge(ctx context.Context, w sparse.Weights) (v Verdict, err err
 		v.Divergence = v.FreshVariance
 		return v, err
 	}
-	if v.Reduced, err = model.Fit(ctx, j.model, w); err != nil {
+	v.Reduced, err = model.Fit(ctx, j.model, w)
+	if r, builtIn := j.model.(*model.Regression); builtIn && err == nil {
+		v.Deviations = r.Deviations()
+		if r, err = r.FitDeviations(ctx, w); err == nil {
+			v.ReducedDeviations = r.Deviations()
+		}
+	}
+	if errors.Is(err, fault.ErrFailed) {
+		v.Reduced, v.Divergence = nil, math.Inf(1)
+		return v, nil
+	} else if err != nil {
 		return Verdict{}, err
 	}
 	v.compareFits()

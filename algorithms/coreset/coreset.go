@@ -10,6 +10,9 @@
 package coreset
 
 import (
+	"math"
+	"slices"
+
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/model"
@@ -33,6 +36,9 @@ type Problem struct {
 	Size    int
 	// Margins holds up to two ways of grouping the rows.
 	Margins []Margin
+	// Levels holds further groupings, such as those of varying intercepts. Each numbers
+	// every row's level from 0. The default method keeps [LeastPerLevel] rows of each level, or all.
+	Levels [][]int
 }
 
 // Margin is a grouping whose counts and total weights are kept.
@@ -81,6 +87,7 @@ type Verdict struct {
 	// SampleDivergence is its median over five stratified samples of the same size.
 	SampleDivergence float64
 	// Full and Reduced are the fits of the data and of the coreset; nil without a model.
+	// Reduced is also nil if the coreset has no fit.
 	Full, Reduced *model.Laplace
 	// WorstParameter is the one whose mode moved most, by WorstShift of its
 	// standard deviations under the full posterior.
@@ -91,6 +98,8 @@ type Verdict struct {
 	// SpreadRatio is the coreset's standard deviation over the data's, for the
 	// combination where that is furthest from 1.
 	SpreadRatio float64
+	// Deviations and ReducedDeviations are those of any varying intercepts, from the data and from the coreset.
+	Deviations, ReducedDeviations []model.Deviation
 	// Without a model, these count the given draws: the distinct ones, and the
 	// independent ones that they are worth.
 	DistinctDraws  int
@@ -120,9 +129,13 @@ const (
 	NoFault Fault = iota
 	// FewDraws means that the given draws cannot show whether the coreset is good.
 	FewDraws
+	// Unfitted means that the model has no mode on the coreset.
+	Unfitted
 	// Shifted and Spread mean that the mode or a standard deviation is too far off.
 	Shifted
 	Spread
+	// LevelsDiffer means that the deviation of some varying intercepts is too far off.
+	LevelsDiffer
 	// Misfit means that the true log-likelihood is too far off at fresh or held-out draws.
 	Misfit
 )
@@ -132,6 +145,8 @@ func (v Verdict) Fault() Fault {
 	switch hasFits := v.SpreadRatio != 0; {
 	case v.DistinctDraws > 0 && v.EffectiveDraws < leastEffectiveDraws:
 		return FewDraws
+	case v.Full != nil && v.Reduced == nil:
+		return Unfitted
 	case !hasFits && v.Divergence <= mostDivergence:
 		return NoFault
 	case !hasFits:
@@ -140,10 +155,16 @@ func (v Verdict) Fault() Fault {
 		return Shifted
 	case !(v.SpreadRatio <= mostSpread && v.SpreadRatio >= 1/mostSpread):
 		return Spread
+	case !slices.EqualFunc(v.Deviations, v.ReducedDeviations, agree):
+		return LevelsDiffer
 	case !(v.FreshVariance <= 2*v.Divergence+mostUnexplained):
 		return Misfit
 	}
 	return NoFault
+}
+
+func agree(full, reduced model.Deviation) bool {
+	return math.Abs(reduced.Mode-full.Mode) <= mostShift*full.StdDev
 }
 
 // Poor reports whether the coreset's posterior may differ enough to change conclusions.

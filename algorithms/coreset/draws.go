@@ -55,7 +55,9 @@ func (drawSpace) add(vector []float64, codes matrix, weights []float64) {
 
 func (drawSpace) products(dst []float64, codes matrix, vector []float64) { codes.Pass(dst, vector) }
 
-func (drawSpace) gram(l *kernel.Algebra, dst, codes matrix) { l.MulTrans(dst, codes, codes, kernel.Symmetric) }
+func (drawSpace) gram(l *kernel.Algebra, dst, codes matrix) {
+	l.MulTrans(dst, codes, codes, kernel.Symmetric)
+}
 
 // drawSpace returns the space of at most count draws from the full posterior,
 // which are either those to fit to or fresh ones.

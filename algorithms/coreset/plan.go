@@ -26,6 +26,9 @@ type plan struct {
 	strata []stratum
 	// stratumOf gives each row's stratum, or −1 if the row cannot be chosen. It is nil for one stratum.
 	stratumOf []int
+	// levels is the problem's, and leastOfLevel how many rows each must keep.
+	levels       [][]int
+	leastOfLevel levelCounts
 }
 
 // stratum is a group, or under two margins the rows that share both groups.
@@ -62,6 +65,7 @@ func newPlan(problem Problem) (p *plan, err error) {
 	}
 	p.all, p.size = model.AllRows(n), min(problem.Size, n)
 	copy(p.all.Values, problem.Weights)
+	p.requireLevels(problem.Levels)
 	return p, p.stratify(problem.Margins)
 }
 
@@ -101,7 +105,7 @@ func (p Problem) check(rows int) error {
 	if i := slices.IndexFunc(p.Weights, func(w float64) bool { return !(w > 0 && w < 1e100) }); i >= 0 {
 		return fmt.Errorf("row %d (counting from 1) has the weight %g, but weights must be positive and finite", i+1, p.Weights[i])
 	}
-	return nil
+	return checkLevels(p.Levels, rows)
 }
 
 // tally returns a stratum for each group, without its places.

@@ -60,7 +60,8 @@ func (s *search) polish(at *state) (*state, error) {
 		}
 	}
 	r.settle()
-	if polished := s.evaluate(r.outcome(at)); polished.loss() < at.loss() {
+	polished := s.evaluate(r.outcome(at))
+	if polished.loss() < at.loss() && s.keepsLevels(s.countLevels(polished.weights().Points)) {
 		return polished, nil
 	}
 	return at, nil

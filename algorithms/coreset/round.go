@@ -30,12 +30,15 @@ type entry struct {
 // loss once all the weights are fitted again. In its tableau, a row of the coreset
 // is free or held at its floor, and a candidate is held at zero.
 type round struct {
+	plan    *plan
 	table   *tableau
 	entries []entry
 	// members lists each stratum's entries that have a place.
 	members [][]int
 	// spare is each stratum's total, less the floors of its rows.
 	spare []float64
+	// levels counts the whole coreset's rows.
+	levels levelCounts
 	// negligible is a gain that is not worth a move.
 	negligible float64
 }
@@ -43,6 +46,7 @@ type round struct {
 // newRound lets the given places of a state move.
 func (s *search) newRound(at *state, places []int, candidates []entry) *round {
 	r := &round{members: make([][]int, len(s.strata)), spare: slices.Clone(at.spare), negligible: worthwhile * at.loss()}
+	r.plan, r.levels = s.plan, s.countLevels(at.weights().Points)
 	var held []entry
 	for _, place := range places {
 		if e := at.entries[place]; e.weight > e.floor {
@@ -161,7 +165,7 @@ func (r *round) cheapestToDrop(j int, column []float64) (leaver int, least float
 		} else {
 			cost = w * (2*(t.correlations[i]-step*a) + w*max(t.pivot(i)-a*a/column[j], t.least[i]))
 		}
-		if cost < least {
+		if cost < least && r.plan.maySwap(r.levels, in.row, r.entries[i].row) {
 			leaver, least = i, cost
 		}
 	}
@@ -177,6 +181,8 @@ func (r *round) swap(j, leaver int, column []float64) {
 	members := r.members[in.stratum]
 	members[slices.Index(members, leaver)] = j
 	r.spare[in.stratum] += out.floor - in.floor
+	r.plan.count(r.levels, in.row, 1)
+	r.plan.count(r.levels, out.row, -1)
 	r.settle()
 }
 

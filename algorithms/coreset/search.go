@@ -110,10 +110,19 @@ func (e effort) met(at *state) bool {
 // features, weighting it alone can fit, so it is calibrated.
 func (s *search) start() (*state, error) {
 	calibrates := s.calibrates()
-	rows := slices.Concat(s.sample(s.places(), func(row int) float64 {
-		// Priority sampling: a row whose odds pass a threshold is sure to be drawn.
-		return s.odds(row) / (1 - s.rng.Float64())
-	})...)
+	// Priority sampling: a row whose odds pass a threshold is sure to be drawn.
+	key := func(row int) float64 { return s.odds(row) / (1 - s.rng.Float64()) }
+	if len(s.levels) > 0 {
+		keys := make([]float64, len(s.all.Points))
+		for row := range keys {
+			keys[row] = key(row)
+		}
+		if err := s.coverLevels(keys); err != nil {
+			return nil, err
+		}
+		key = func(row int) float64 { return keys[row] }
+	}
+	rows := slices.Concat(s.sample(s.places(), key)...)
 	codes, err := encodeAll(s.ctx, s.space, rows)
 	if err != nil {
 		return nil, err

@@ -188,3 +188,28 @@ func TestALargeCoresetIsCalibrated(t *testing.T) {
 		t.Errorf("the divergence is %g and the effective size %g", v.Divergence, v.EffectiveSize)
 	}
 }
+
+func TestEveryLevelKeepsItsRows(t *testing.T) {
+	for seed := range uint64(6) {
+		p, rng := survey(600, 70), rand.New(rand.NewPCG(seed, 1))
+		p.Levels = [][]int{make([]int, 600), make([]int, 600)}
+		for row := range 600 {
+			p.Levels[0][row], p.Levels[1][row] = row%20, min(rng.IntN(60), 5)
+		}
+		w := must(coreset.Build(t.Context(), p, coreset.Settings{Seed: seed})).Weights
+		checkPromises(t, p, w)
+		for _, levels := range p.Levels {
+			counts := make([]int, slices.Max(levels)+1)
+			for _, row := range w.Points {
+				counts[levels[row]]++
+			}
+			if slices.Min(counts) < coreset.LeastPerLevel {
+				t.Errorf("seed %d: the levels have %v rows", seed, counts)
+			}
+		}
+		p.Size = 59
+		if _, err := coreset.Build(t.Context(), p, coreset.Settings{}); err == nil {
+			t.Error("59 rows were enough for 20 levels")
+		}
+	}
+}

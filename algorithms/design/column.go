@@ -44,6 +44,18 @@ func (c Column) Map(f func(float64) float64) Column {
 	}}
 }
 
+// Combine returns the numbers f(value, other's value).
+func (c Column) Combine(other Column, f func(a, b float64) float64) Column {
+	return Column{Name: c.Name, Len: c.Len, Read: func(dst []float64, rows []int) {
+		others := make([]float64, len(rows))
+		c.Read(dst, rows)
+		other.Read(others, rows)
+		for i, value := range others {
+			dst[i] = f(dst[i], value)
+		}
+	}}
+}
+
 // Batches yields the rows 0 … n−1 in runs, in a slice that it reuses.
 func Batches(n int) iter.Seq[[]int] {
 	return func(yield func([]int) bool) {

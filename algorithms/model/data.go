@@ -23,6 +23,18 @@ type Data struct {
 	X Matrix
 	// Y and Offset set dst[i] to the value in row rows[i]. Offset may be nil.
 	Y, Offset func(dst []float64, rows []int)
+	// Trials does the same for a binomial model, where Y counts the successes.
+	Trials func(dst []float64, rows []int)
+	// Classes counts the values of an ordered or a nominal response.
+	Classes int
+	// Varying lists the groupings whose levels each have an intercept.
+	Varying []Grouping
+}
+
+// Grouping gives each row one of some levels, numbered from 0.
+type Grouping struct {
+	Levels int
+	Read   func(dst []float64, rows []int)
 }
 
 var errEmpty = errors.New("a model needs at least one row and one column")
@@ -70,8 +82,10 @@ func fromDense[M Model](f Family, x *mat.Dense, y []float64, o Options) (none M,
 
 // batch holds some rows of the data, in buffers that it reuses.
 type batch struct {
-	x         kernel.Matrix[float64]
-	y, offset []float64
+	x                 kernel.Matrix[float64]
+	y, offset, trials []float64
+	// levels has the rows' levels in each grouping.
+	levels [][]float64
 }
 
 func resize(buffer []float64, n int) []float64 { return slices.Grow(buffer[:0], n)[:n] }
@@ -81,12 +95,18 @@ func (b *batch) read(d Data, rows []int) {
 	_, p := d.X.Dims()
 	b.x = kernel.Matrix[float64]{Rows: len(rows), Cols: p, Stride: p, Data: resize(b.x.Data, len(rows)*p)}
 	d.X.Rows(mat.NewDense(len(rows), p, b.x.Data), rows)
-	if d.Y != nil {
-		b.y = resize(b.y, len(rows))
-		d.Y(b.y, rows)
+	b.y, b.offset, b.trials = readColumn(b.y, d.Y, rows), readColumn(b.offset, d.Offset, rows), readColumn(b.trials, d.Trials, rows)
+	b.levels = slices.Grow(b.levels[:0], len(d.Varying))[:len(d.Varying)]
+	for g, grouping := range d.Varying {
+		b.levels[g] = readColumn(b.levels[g], grouping.Read, rows)
 	}
-	if d.Offset != nil {
-		b.offset = resize(b.offset, len(rows))
-		d.Offset(b.offset, rows)
+}
+
+// readColumn returns a value for each row. Those of a nil column mean nothing.
+func readColumn(buffer []float64, column func([]float64, []int), rows []int) []float64 {
+	buffer = resize(buffer, len(rows))
+	if column != nil {
+		column(buffer, rows)
 	}
+	return buffer
 }

@@ -1,10 +1,12 @@
 package model
 
 import (
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/lapack"
+	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
-
-	"github.com/pith/pith/algorithms/internal/kernel"
 )
 
 // Expansion gives each row's log-likelihood to second order, as a sum over a few
@@ -26,7 +28,7 @@ type Expansion struct {
 func Expand(m Model) (e Expansion, ok bool) {
 	switch m := m.(type) {
 	case *Regression:
-		return Expansion{Predictors: 1, At: m.expand}, true
+		return Expansion{Predictors: m.sets + m.extrasEach, At: m.expand}, true
 	case *Gaussian:
 		return Expansion{Predictors: 1, At: m.expand}, true
 	}
@@ -34,15 +36,40 @@ func Expand(m Model) (e Expansion, ok bool) {
 }
 
 func (r *Regression) expand(directions *mat.Dense, slopes, curvatures []float64, rows []int, theta []float64) {
-	r.data.X.Rows(directions, rows)
-	eta, y := make([]float64, len(rows)), make([]float64, len(rows))
-	kernel.View(directions).Dots(eta, theta)
-	if r.data.Offset != nil {
-		r.data.Offset(y, rows)
-		floats.Add(eta, y)
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
+	w.read(r.data, rows)
+	s, m := r.expandStrip(w, 0, len(rows), theta), r.sets+r.extrasEach
+	// The columns of the rotation are the eigenvectors of a row's curvature.
+	rotation, work := make([]float64, m*m), make([]float64, 4*m)
+	rotation[0] = 1
+	for i := range rows {
+		own := curvatures[i*m : (i+1)*m]
+		own[0] = s.curvature[0][0][i]
+		if m > 1 {
+			for a := range m {
+				for b := range m {
+					rotation[a*m+b] = s.between(a, b, i)
+				}
+			}
+			lapack64.Syev(lapack.EVCompute, blas64.Symmetric{Uplo: blas.Upper, N: m, Stride: m, Data: rotation}, own, work, len(work))
+		}
+		addends := r.addendsOf(w, i)
+		for rotated := range m {
+			direction := directions.RawRowView(i*m + rotated)
+			clear(direction[r.coefficients():])
+			slopes[i*m+rotated] = 0
+			for a := range m {
+				slopes[i*m+rotated] += rotation[a*m+rotated] * s.slope[a][i]
+			}
+			for a := range r.sets {
+				floats.ScaleTo(direction[a*r.columns:(a+1)*r.columns], rotation[a*m+rotated], w.x.Row(i))
+			}
+			for _, e := range addends {
+				direction[e.parameter] = rotation[e.predictor*m+rotated]
+			}
+		}
 	}
-	r.data.Y(y, rows)
-	r.likelihood.expand(eta, slopes, curvatures, y)
 }
 
 // expand takes the gradient as the direction. It leaves out the curvature, which

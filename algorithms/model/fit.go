@@ -43,7 +43,24 @@ func Fit(ctx context.Context, m Model, weights sparse.Weights) (*Laplace, error)
 			return fit, err
 		}
 	}
+	if r, builtIn := m.(*Regression); builtIn && len(r.extras) > 0 {
+		return newton(ctx, m, weights, r.start(ctx, weights))
+	}
 	return newton(ctx, m, weights, make([]float64, p))
+}
+
+// start fits the other parameters while the extra ones stay where they start.
+// Far from the mode, the log-posterior need not be concave in both at once.
+func (r *Regression) start(ctx context.Context, weights sparse.Weights) []float64 {
+	_, p := r.Dims()
+	theta := make([]float64, p)
+	copy(theta[r.coefficients():], r.extras)
+	pinned := *r
+	pinned.pinned = true
+	if fit, err := newton(ctx, &pinned, weights, theta); err == nil {
+		return fit.mode
+	}
+	return theta
 }
 
 // fitAfterPilot starts from the mode of evenly spaced rows, which halves the passes over all of them.
@@ -85,7 +102,7 @@ func newton(ctx context.Context, m Model, weights sparse.Weights, start []float6
 			stalls++
 		}
 		if decrement <= closeEnough || stalls == maxStalls {
-			return newLaplace(at.theta, root)
+			return newLaplace(at, root)
 		}
 		next, moved := at.search(ctx, m, weights, step, decrement)
 		switch {
@@ -94,7 +111,7 @@ func newton(ctx context.Context, m Model, weights sparse.Weights, start []float6
 		case moved:
 			at, gain = next, next.value-at.value
 		case negligible:
-			return newLaplace(at.theta, root)
+			return newLaplace(at, root)
 		default:
 			return nil, fault.Failure(errors.New("the log-posterior does not rise along its gradient"))
 		}

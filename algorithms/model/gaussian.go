@@ -122,5 +122,5 @@ func (g *Gaussian) LogPosterior(gradient []float64, curvature *mat.SymDense, the
 		gradient[j] = first[j] / variance
 		curvature.SetSym(j, j, total/variance)
 	}
-	return value + g.prior.add(gradient, curvature, theta)
+	return value + g.prior.add(gradient, curvature, theta, 0, len(theta))
 }

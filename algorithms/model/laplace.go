@@ -20,13 +20,15 @@ import (
 type Laplace struct {
 	mode      []float64
 	precision factor
+	// peak is the log-posterior at the mode.
+	peak float64
 }
 
-func newLaplace(mode []float64, precision factor) (*Laplace, error) {
+func newLaplace(at taylor, precision factor) (*Laplace, error) {
 	if precision.damping > roundingDamping {
 		return nil, fault.Failure(errors.New("the log-posterior is flat at a point that is not its peak"))
 	}
-	return &Laplace{mode, precision}, nil
+	return &Laplace{at.theta, precision, at.value}, nil
 }
 
 // Mode returns the most probable parameters.

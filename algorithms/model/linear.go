@@ -9,58 +9,98 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-
-	"github.com/pith/pith/algorithms/sparse"
 )
 
-var linearFamily = Family{Name: "linear", Response: Continuous, noisy: true, build: newLinear}
+var linearFamily = Family{Name: "linear", Response: Continuous, Extra: "sigma", noisy: true, build: newLinear}
+
+// ErrNoiseScale matches the error of a regression whose noise cannot be estimated.
+var ErrNoiseScale = errors.New("give a noise scale")
 
 // Linear returns the model y ~ Normal(xθ + offset, σ), where σ is [Options.NoiseScale].
 func Linear(x *mat.Dense, y []float64, o Options) (*Regression, error) {
-	return fromDense[*Regression](linearFamily, x, y, o)
+	known := linearFamily
+	known.build = newKnownLinear
+	return fromDense[*Regression](known, x, y, o)
 }
 
-func newLinear(d Data, o Options) (m Model, err error) {
-	r := newRegression(normal(1), d, o)
-	if r.noise = o.NoiseScale; r.noise == 0 {
-		if r.noise, err = r.residualScale(o.noiseRows(r.rows)); err != nil {
+func newKnownLinear(d Data, o Options) (m Model, err error) {
+	if o.NoiseScale == 0 {
+		if o.NoiseScale, err = residualScale(d, o); err != nil {
 			return nil, err
 		}
 	}
-	r.likelihood = normal(1 / (r.noise * r.noise))
+	r := newRegression(knownNormal(1/(o.NoiseScale*o.NoiseScale)), d, o)
+	r.noise = o.NoiseScale
 	return r, nil
 }
 
-// normal is the precision of the noise.
-type normal float64
+func newLinear(d Data, o Options) (Model, error) {
+	if o.NoiseScale != 0 {
+		return newKnownLinear(d, o)
+	}
+	scale, err := residualScale(d, o)
+	if err != nil {
+		return nil, err
+	}
+	return newRegression(normal{}, d, o).withExtra(math.Log(scale)), nil
+}
 
-func (normal) sign(float64) float64 { return 1 }
+// knownNormal is the precision of the noise.
+type knownNormal float64
 
-func (f normal) logLikelihoods(eta, _ []float64, y float64) {
+func (f knownNormal) atDraws([][]float64, int) rowLikelihood {
 	factor := -float64(f) / 2
-	for s, e := range eta {
-		eta[s] = factor * (y - e) * (y - e)
+	return func(eta [][]float64, y, _ float64) {
+		for s, mean := range eta[0] {
+			eta[0][s] = factor * (y - mean) * (y - mean)
+		}
 	}
 }
 
-func (f normal) expand(eta, slope, curvature, y []float64) {
-	for i, e := range eta {
-		slope[i], curvature[i] = float64(f)*(y[i]-e), float64(f)
-		eta[i] = -slope[i] * (y[i] - e) / 2
+func (f knownNormal) expand(s *strip) {
+	for i, mean := range s.eta[0] {
+		slope := float64(f) * (s.y[i] - mean)
+		s.value[i], s.slope[0][i], s.curvature[0][0][i] = -slope*(s.y[i]-mean)/2, slope, float64(f)
 	}
 }
 
-// residualScale estimates σ by weighted least squares. The likelihood must be normal(1).
-func (r *Regression) residualScale(w sparse.Weights) (float64, error) {
-	n, p := len(w.Points), r.columns
-	if n <= p {
-		return 0, fmt.Errorf("%d rows are too few to estimate the noise around %d coefficients; give a noise scale", n, p)
+// normal has the predictors μ and log σ. With z = (y − μ)/σ, the log-likelihood is −log σ − z²/2.
+type normal struct{}
+
+func (normal) atDraws(extras [][]float64, _ int) rowLikelihood {
+	logScales, precisions := extras[0], exps(-2, extras[0])
+	return func(eta [][]float64, y, _ float64) {
+		values := eta[0]
+		for s, mean := range values {
+			values[s] = -logScales[s] - precisions[s]*(y-mean)*(y-mean)/2
+		}
 	}
-	flat := *r
+}
+
+func (normal) expand(s *strip) {
+	logScale := s.eta[1][0]
+	scale := math.Exp(logScale)
+	for i, mean := range s.eta[0] {
+		z := (s.y[i] - mean) / scale
+		s.value[i] = -logScale - z*z/2
+		s.slope[0][i], s.slope[1][i] = z/scale, z*z-1
+		s.curvature[0][0][i], s.curvature[1][0][i], s.curvature[1][1][i] = 1/(scale*scale), 2*z/scale, 2*z*z
+	}
+}
+
+// residualScale estimates σ by weighted least squares, without any varying intercepts.
+func residualScale(d Data, o Options) (float64, error) {
+	d.Varying = nil
+	flat := newRegression(knownNormal(1), d, o)
 	flat.prior = 0
+	w := o.noiseRows(flat.rows)
+	n, p := len(w.Points), flat.columns
+	if n <= p {
+		return 0, fmt.Errorf("%d rows are too few to estimate the noise around %d coefficients; %w", n, p, ErrNoiseScale)
+	}
 	// A trace of damping lets dependent columns through; the later steps undo its bias.
 	const steps, damping = 3, 1e-12
-	at := evaluate(context.Background(), &flat, make([]float64, p), w)
+	at := evaluate(context.Background(), flat, make([]float64, p), w)
 	start := at.value
 	for j := range p {
 		at.curvature.SetSym(j, j, cmp.Or(at.curvature.At(j, j), 1)*(1+damping))
@@ -72,13 +112,13 @@ func (r *Regression) residualScale(w sparse.Weights) (float64, error) {
 	for range steps {
 		step := root.solve(at.gradient)
 		floats.Add(step, at.theta)
-		at = evaluate(context.Background(), &flat, step, w)
+		at = evaluate(context.Background(), flat, step, w)
 	}
 	if !at.finite() {
 		return 0, errors.New("the squares of the data overflow; rescale them")
 	}
 	if at.value >= 1e-28*start {
-		return 0, errors.New("the predictors fit the response exactly, so the noise cannot be estimated; give a noise scale")
+		return 0, fmt.Errorf("the predictors fit the response exactly, so the noise cannot be estimated; %w", ErrNoiseScale)
 	}
 	scale := math.Sqrt(-2 * at.value / floats.Sum(w.Values) * float64(n) / float64(n-p))
 	return scale, checkScale("noise", scale)

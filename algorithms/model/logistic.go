@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/internal/kernel"
@@ -23,24 +24,30 @@ func Logistic(x *mat.Dense, y []float64, o Options) (*Regression, error) {
 // would cancel to nothing for a success that is predicted well.
 type bernoulli struct{}
 
-func (bernoulli) sign(y float64) float64 { return 2*y - 1 }
-
-func (bernoulli) logLikelihoods(eta, _ []float64, _ float64) { kernel.LogSigmoid(eta) }
-
-func (f bernoulli) expand(eta, slope, curvature, y []float64) {
-	for i := range eta {
-		eta[i] *= f.sign(y[i])
+func (bernoulli) atDraws([][]float64, int) rowLikelihood {
+	return func(eta [][]float64, y, _ float64) {
+		if y == 0 {
+			floats.Scale(-1, eta[0])
+		}
+		kernel.LogSigmoid(eta[0])
 	}
-	copy(slope, eta)
-	kernel.LogSigmoid(eta)
+}
+
+func (bernoulli) expand(s *strip) {
+	slope, curvature := s.slope[0], s.curvature[0][0]
+	for i, eta := range s.eta[0] {
+		s.value[i] = (2*s.y[i] - 1) * eta
+	}
+	copy(slope, s.value)
+	kernel.LogSigmoid(s.value)
 	// With t = ±η, log σ(−t) = log σ(t) − t, and the curvature is σ(t)σ(−t).
-	for i, logHit := range eta {
+	for i, logHit := range s.value {
 		slope[i] = logHit - slope[i]
 		curvature[i] = logHit + slope[i]
 	}
 	kernel.Exp(slope)
 	kernel.Exp(curvature)
 	for i := range slope {
-		slope[i] *= f.sign(y[i])
+		slope[i] *= 2*s.y[i] - 1
 	}
 }

@@ -3,14 +3,14 @@
 // coreset is chosen. No result depends on the number of threads.
 //
 // The built-in models give every parameter an independent normal prior with mean
-// zero. The linear and Gaussian models treat the noise scale as known: it is
-// given, or estimated once from all rows, and is the same under any weights.
-// Their posteriors are therefore exactly normal, and in Stan, PyMC or R the
-// scale is a constant.
+// zero, but for varying intercepts, whose deviation is estimated. [Linear] and
+// [GaussianMean] treat the noise scale as known: it is given, or estimated once
+// from all rows. The linear [Family] makes it a parameter unless it is given.
 package model
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/mat"
@@ -46,11 +46,16 @@ type Options struct {
 	NoiseScale float64
 	// NoiseWeights, if set, weights each row in that estimate and nowhere else.
 	NoiseWeights []float64
+	// DegreesOfFreedom are those of Student's t; zero means 4.
+	DegreesOfFreedom float64
 }
 
 // check refuses options that no built-in model of n rows can use.
 func (o Options) check(n int) error {
 	err := cmp.Or(checkScale("prior", o.PriorScale), checkScale("noise", o.NoiseScale))
+	if !(o.DegreesOfFreedom >= 0) || !finite(o.DegreesOfFreedom) {
+		return fmt.Errorf("the degrees of freedom are %g, but must be positive and finite", o.DegreesOfFreedom)
+	}
 	if err == nil && o.Offset != nil {
 		err = checkColumn("offset", o.Offset, n)
 	}
@@ -82,11 +87,11 @@ func AllRows(n int) sparse.Weights {
 // normalPrior is the precision of each parameter.
 type normalPrior float64
 
-// add adds the prior's part to the derivatives, and returns its log-density.
-func (p normalPrior) add(gradient []float64, curvature *mat.SymDense, theta []float64) (value float64) {
-	for j, t := range theta {
-		value -= float64(p) * t * t / 2
-		gradient[j] -= float64(p) * t
+// add adds the prior of the parameters first … last−1 to the derivatives, and returns its log-density.
+func (p normalPrior) add(gradient []float64, curvature *mat.SymDense, theta []float64, first, last int) (value float64) {
+	for j := first; j < last; j++ {
+		value -= float64(p) * theta[j] * theta[j] / 2
+		gradient[j] -= float64(p) * theta[j]
 		curvature.SetSym(j, j, curvature.At(j, j)+float64(p))
 	}
 	return value

@@ -24,22 +24,24 @@ func Poisson(x *mat.Dense, y []float64, o Options) (*Regression, error) {
 // over large counts stays small enough for a line search to compare.
 type poisson struct{}
 
-func (poisson) sign(float64) float64 { return 1 }
-
-func (poisson) logLikelihoods(eta, mean []float64, y float64) {
-	copy(mean, eta)
-	kernel.Exp(mean)
-	peak := math.Log(max(y, 1))
-	for s, m := range mean[:len(eta)] {
-		eta[s] = y*(eta[s]-peak) + (y - m)
+func (poisson) atDraws(_ [][]float64, draws int) rowLikelihood {
+	means := make([]float64, draws)
+	return func(eta [][]float64, y, _ float64) {
+		values, peak := eta[0], math.Log(max(y, 1))
+		copy(means, values)
+		kernel.Exp(means)
+		for s, mean := range means {
+			values[s] = y*(values[s]-peak) + (y - mean)
+		}
 	}
 }
 
-func (poisson) expand(eta, slope, mean, y []float64) {
-	copy(mean, eta)
-	kernel.Exp(mean)
-	for i, count := range y {
-		slope[i] = count - mean[i]
-		eta[i] = count*(eta[i]-math.Log(max(count, 1))) + slope[i]
+func (poisson) expand(s *strip) {
+	eta, slope, means := s.eta[0], s.slope[0], s.curvature[0][0]
+	copy(means, eta)
+	kernel.Exp(means)
+	for i, count := range s.y {
+		slope[i] = count - means[i]
+		s.value[i] = count*(eta[i]-math.Log(max(count, 1))) + slope[i]
 	}
 }

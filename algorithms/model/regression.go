@@ -1,43 +1,52 @@
 package model
 
 import (
-	"context"
+	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/internal/kernel"
-	"github.com/pith/pith/algorithms/sparse"
-	"github.com/pith/pith/internal/progress"
 )
 
-// likelihood is the distribution of a response y given its linear predictor η.
-type likelihood interface {
-	// sign is the factor by which logLikelihoods wants η multiplied.
-	sign(y float64) float64
-	// logLikelihoods replaces each signed η by the log-likelihood of y. It may
-	// overwrite scratch, which is as long.
-	logLikelihoods(eta, scratch []float64, y float64)
-	// expand replaces each row's η by its log-likelihood, and sets the first
-	// derivative in η and minus the second.
-	expand(eta, slope, curvature, y []float64)
-}
-
-// Regression is a generalised linear [Model], with a coefficient for each column
-// of a design matrix x. It adds no intercept and rescales nothing. It keeps the
-// data that it is given, which must not change afterwards.
+// Regression is a generalised linear [Model] on a design matrix x. It adds no
+// intercept and rescales nothing. It keeps the data that it is given, which must
+// not change afterwards.
+//
+// Its parameters are a coefficient for each column of x, which a multinomial model
+// has for each class but the first. Then come the log of the family's [Family.Extra]
+// or an ordinal model's cut points, and then the varying intercepts.
 type Regression struct {
 	data          Data
 	rows, columns int
 	likelihood    likelihood
 	prior         normalPrior
 	noise         float64
+
+	// sets counts the sets of coefficients, and so the linear predictors.
+	sets int
+	// extras holds the extra parameters' values at the start of a fit.
+	extras []float64
+	// A row's likelihood takes extrasEach of them, from firstExtra(y) on, or from 0 if that is nil.
+	extrasEach int
+	firstExtra func(y float64) int
+	// pinned hides the extra parameters' derivatives, so that a fit leaves them alone.
+	pinned bool
+	// deviations has one for each grouping with varying intercepts.
+	deviations []Deviation
 }
 
 func newRegression(l likelihood, d Data, o Options) *Regression {
 	rows, columns := d.X.Dims()
-	return &Regression{data: d, rows: rows, columns: columns, likelihood: l, prior: o.prior()}
+	deviations := slices.Repeat([]Deviation{{Mode: 1}}, len(d.Varying))
+	return &Regression{data: d, rows: rows, columns: columns, likelihood: l, prior: o.prior(), sets: 1, deviations: deviations}
+}
+
+// withExtra gives the likelihood a second predictor, which is one more parameter.
+func (r *Regression) withExtra(start float64) *Regression {
+	r.extras, r.extrasEach = []float64{start}, 1
+	return r
 }
 
 // regressionOf builds the models of a family that has nothing but its likelihood.
@@ -45,97 +54,123 @@ func regressionOf(l likelihood) func(Data, Options) (Model, error) {
 	return func(d Data, o Options) (Model, error) { return newRegression(l, d, o), nil }
 }
 
-// NoiseScale returns the σ of a linear model, and zero for any other.
+// NoiseScale returns the σ of a linear model that treats it as known, and zero for any other.
 func (r *Regression) NoiseScale() float64 { return r.noise }
 
 // Dims implements [Model].
-func (r *Regression) Dims() (rows, parameters int) { return r.rows, r.columns }
+func (r *Regression) Dims() (rows, parameters int) { return r.rows, r.firstLevel(len(r.data.Varying)) }
+
+// coefficients counts the parameters that come before the extra ones.
+func (r *Regression) coefficients() int { return r.sets * r.columns }
+
+// firstLevel returns the first parameter of a grouping's intercepts.
+func (r *Regression) firstLevel(grouping int) int {
+	first := r.coefficients() + len(r.extras)
+	for _, g := range r.data.Varying[:grouping] {
+		first += g.Levels
+	}
+	return first
+}
+
+// addend is a parameter that is added, as it is, to one of a row's predictors.
+type addend struct{ parameter, predictor int }
 
 // workspace holds the buffers of one call.
 type workspace struct {
 	batch
+	strip   strip
 	draws   kernel.Packed[float64]
 	gram    kernel.Gram
-	scratch []float64
+	addends []addend
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
+// addendsOf lists the extra parameters and the varying intercepts of a batch's
+// row, in ascending order, in storage that the next call reuses.
+func (r *Regression) addendsOf(w *workspace, i int) []addend {
+	w.addends = w.addends[:0]
+	first := r.coefficients()
+	if r.firstExtra != nil {
+		first += r.firstExtra(w.y[i])
+	}
+	for j := range r.extrasEach {
+		w.addends = append(w.addends, addend{first + j, r.sets + j})
+	}
+	for g, levels := range w.levels {
+		w.addends = append(w.addends, addend{r.firstLevel(g) + int(levels[i]), 0})
+	}
+	return w.addends
+}
+
+// hasAddends reports whether there are any parameters but coefficients.
+func (r *Regression) hasAddends() bool { return r.extrasEach+len(r.data.Varying) > 0 }
+
+// expandStrip evaluates the likelihood and its derivatives for the rows first … last−1 of a batch.
+func (r *Regression) expandStrip(w *workspace, first, last int, theta []float64) *strip {
+	s := &w.strip
+	s.reshape(r.sets+r.extrasEach, last-first)
+	s.y, s.trials = w.y[first:last], w.trials[first:last]
+	for a, eta := range s.eta {
+		if a >= r.sets {
+			clear(eta)
+			continue
+		}
+		w.x.Slice(first, last).Dots(eta, theta[a*r.columns:(a+1)*r.columns])
+		if r.data.Offset != nil {
+			floats.Add(eta, w.offset[first:last])
+		}
+	}
+	for i := first; r.hasAddends() && i < last; i++ {
+		for _, e := range r.addendsOf(w, i) {
+			s.eta[e.predictor][i-first] += theta[e.parameter]
+		}
+	}
+	r.likelihood.expand(s)
+	return s
+}
+
 // LogLikelihoods implements [Model].
 func (r *Regression) LogLikelihoods(dst *mat.Dense, rows []int, draws *mat.Dense) {
 	// So few rows of the product are still in the cache when they are transformed.
-	const strip = 24
+	const height = 24
 	if len(rows) == 0 {
 		return
 	}
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
-	out := kernel.View(dst)
 	w.read(r.data, rows)
-	w.draws.PackTransposed(kernel.View(draws))
-	w.scratch = resize(w.scratch, out.Cols)
-	for low := 0; low < len(rows); low += strip {
-		high := min(low+strip, len(rows))
-		for i := low; i < high; i++ {
-			floats.Scale(r.likelihood.sign(w.y[i]), w.x.Row(i))
-		}
+	out, theta := kernel.View(dst), kernel.View(draws)
+	byParameter := kernel.NewMatrix[float64](theta.Cols-r.coefficients(), theta.Rows)
+	kernel.Transpose(byParameter, theta.Columns(r.coefficients(), theta.Cols))
+	extras := make([][]float64, len(r.extras))
+	for j := range extras {
+		extras[j] = byParameter.Row(j)
+	}
+	logLikelihoods := r.likelihood.atDraws(extras, theta.Rows)
+
+	// The first linear predictor is made in place, and any others beforehand.
+	predictors, eta := []kernel.Matrix[float64]{out}, make([][]float64, r.sets)
+	for a := 1; a < r.sets; a++ {
+		predictors = append(predictors, kernel.NewMatrix[float64](len(rows), theta.Rows))
+		w.draws.PackTransposed(theta.Columns(a*r.columns, (a+1)*r.columns))
+		w.draws.Multiply(predictors[a], w.x, false)
+	}
+	w.draws.PackTransposed(theta.Columns(0, r.columns))
+	for low := 0; low < len(rows); low += height {
+		high := min(low+height, len(rows))
 		w.draws.Multiply(out.Slice(low, high), w.x.Slice(low, high), false)
 		for i := low; i < high; i++ {
-			if r.data.Offset != nil {
-				floats.AddConst(r.likelihood.sign(w.y[i])*w.offset[i], out.Row(i))
+			for a := range eta {
+				eta[a] = predictors[a].Row(i)
+				if r.data.Offset != nil {
+					floats.AddConst(w.offset[i], eta[a])
+				}
 			}
-			r.likelihood.logLikelihoods(out.Row(i), w.scratch, w.y[i])
+			for _, intercept := range r.addendsOf(w, i)[r.extrasEach:] {
+				floats.Add(eta[0], byParameter.Row(intercept.parameter-r.coefficients()))
+			}
+			logLikelihoods(eta, w.y[i], w.trials[i])
 		}
 	}
-}
-
-// The log-posterior is summed over strips of rows that fit the first-level
-// cache, and the data are read several strips at a time.
-const (
-	stripRows = 120
-	readRows  = 8 * stripRows
-)
-
-// LogPosterior implements [Model].
-func (r *Regression) LogPosterior(gradient []float64, curvature *mat.SymDense, theta []float64, weights sparse.Weights) float64 {
-	return r.logPosterior(context.Background(), gradient, curvature, theta, weights)
-}
-
-// logPosterior stops early if the context ends, and its results then mean nothing.
-func (r *Regression) logPosterior(ctx context.Context, gradient []float64, curvature *mat.SymDense, theta []float64, weights sparse.Weights) float64 {
-	p, count := r.columns, progress.Counter(ctx, "fitting the model", len(weights.Points))
-	// A sum holds the value, the gradient and the curvature, in that order.
-	total := kernel.Reduce(len(weights.Points), readRows, 1+p+p*p, func(sum []float64, low, high int) {
-		w := workspaces.Get().(*workspace)
-		defer workspaces.Put(w)
-		for ; low < high && ctx.Err() == nil; low += readRows {
-			end := min(low+readRows, high)
-			count(end - low)
-			w.read(r.data, weights.Points[low:end])
-			for first := 0; first < end-low; first += stripRows {
-				r.addStrip(sum, w, first, theta, weights.Values[low+first:min(low+first+stripRows, end)])
-			}
-		}
-	})
-	copy(gradient, total[1:1+p])
-	curvature.CopySym(mat.NewSymDense(p, total[1+p:]))
-	return total[0] + r.prior.add(gradient, curvature, theta)
-}
-
-// addStrip adds the rows of a batch from first on, one for each weight, to a sum.
-func (r *Regression) addStrip(sum []float64, w *workspace, first int, theta, weights []float64) {
-	n, p := len(weights), r.columns
-	w.scratch = resize(w.scratch, 3*n)
-	eta, slope, curvature := w.scratch[:n], w.scratch[n:2*n], w.scratch[2*n:]
-	x := w.x.Slice(first, first+n)
-	x.Dots(eta, theta)
-	if r.data.Offset != nil {
-		floats.Add(eta, w.offset[first:first+n])
-	}
-	r.likelihood.expand(eta, slope, curvature, w.y[first:first+n])
-	floats.Mul(slope, weights)
-	floats.Mul(curvature, weights)
-	sum[0] += kernel.Dot(weights, eta)
-	x.AddAll(sum[1:1+p], slope)
-	w.gram.Add(sum[1+p:], x, curvature)
 }

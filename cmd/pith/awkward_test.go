@@ -55,6 +55,17 @@ func TestAwkwardTables(t *testing.T) {
 		{"coreset three-levels.csv --log-lik draws-with-matrix.csv --size 2", 2, []string{"has 50 draws for 4 rows"}},
 		{"coreset three-levels.csv --log-lik draws-with-matrix.csv --log-lik-skip 20 --size 2", 2, []string{"has 30 draws for 4 rows"}},
 		{"coreset three-levels.csv --log-lik-skip 20 --size 2" + logistic, 2, []string{"--log-lik-skip needs --log-lik"}},
+		{"coreset exposure.csv --predictors x --offset exposure --size 20" + poisson, 2, []string{"give it as --exposure"}},
+		{"coreset exposure.csv --predictors x --exposure years --prior-scale 1e6 --size 20 --json" + poisson, 0, []string{`"data_mode": 1.430`}},
+		{"coreset binomial.csv --model binomial --formula cbind(k,n-k)~x --size 20", 0, []string{"verdict: good"}},
+		{"coreset binomial.csv --model binomial --formula cbind(n,k-n)~x --size 20", 2, []string{`row 1 of "k - n" is -7`}},
+		{"coreset binomial.csv --model linear --formula I(2*x)~x --size 20", 2, []string{"exactly", "--noise-scale"}},
+		{"coreset binomial.csv --model linear --formula I(2*x)~x --noise-scale 1 --size 20", 0, []string{"verdict: good"}},
+		{"coreset binomial.csv --model gamma --formula x~k --size 20", 2, []string{`row 1 of "x" is -0.79`}},
+		{"coreset three-levels.csv --model ordinal --formula y~x --size 20", 2, []string{`--levels "y=A,B,C"`}},
+		{"coreset three-levels.csv --model ordinal --formula y~x --levels y=low,mid --size 20", 2, []string{`"high" of "y" is not in the list`}},
+		{"coreset three-levels.csv --model ordinal --formula y~x --levels y=low,mid,high --size 20", 0, []string{"low|mid", "mid|high"}},
+		{"coreset three-levels.csv --model multinomial --formula y~x --size 20 --emit r -o o.csv", 2, []string{"brms covers all"}},
 		{"solve float16.npy --size 1", 0, []string{"read 2 rows and 3 columns"}},
 	} {
 		status, stdout, stderr := invoke(t, c.line)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"slices"
@@ -25,9 +26,10 @@ type coresetFlags struct {
 	cluster clusterFlags
 	spec    subset.CoresetSpec
 
-	logLik         []string
-	draws          datasets.DrawsOptions
-	plot, language string
+	logLik           []string
+	draws            datasets.DrawsOptions
+	plot, language   string
+	families, levels []string
 }
 
 // coresetCommand takes the program's arguments, which it may hand to a cluster.
@@ -40,18 +42,23 @@ func coresetCommand(programArgs []string) *cobra.Command {
 			"that of all rows. Each group keeps its share of the rows and its total weight. A verdict\n" +
 			"says how far the result can be trusted. It holds for that model only.\n" +
 			"Several files, or a folder of them, are parts of one table.",
-		Example: "  pith data fetch randhie | xargs -I TABLE pith coreset TABLE --model poisson --response mdvis --predictors xage,female,disea --group health --size 200 -o small.csv",
+		Example: "  pith data fetch randhie | xargs -I TABLE pith coreset TABLE --model negative-binomial --formula mdvis~xage*female+disea --group health --size 200 -o small.csv",
 		Args:    cobra.MinimumNArgs(1),
 		RunE:    runE(o.cluster.report(o.run)),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.spec.Model, "model", "", "one of "+strings.Join(model.FamilyNames(), ", "))
+	flags.StringSliceVar(&o.families, "model", nil, "the `family`, for all formulas or for each: one of "+strings.Join(model.FamilyNames(), ", "))
+	flags.StringArrayVar(&o.spec.Formula, "formula", nil, "the model as an R `formula`, such as 'y ~ a*b + log(c) + (1 | site)'; may be repeated")
 	flags.StringVar(&o.spec.Response, "response", "", "the `column` that a regression explains")
 	flags.StringSliceVar(&o.spec.Predictors, "predictors", nil, "the model's `columns` (default: all others, groups included)")
 	flags.StringVar(&o.spec.Success, "success", "", "the `level` of a logistic response that counts as 1, against all others (default: yes, true, or the later in order)")
 	flags.Float64Var(&o.spec.PriorScale, "prior-scale", 1, "standard deviation of each coefficient's normal prior")
 	flags.StringVar(&o.spec.Weights, "weights", "", "`column` of the rows' own weights")
-	flags.StringVar(&o.spec.Offset, "offset", "", "`column` added to the linear predictor, such as a log exposure")
+	flags.StringVar(&o.spec.Offset, "offset", "", "`column` added to the linear predictor")
+	flags.StringVar(&o.spec.Exposure, "exposure", "", "`column` that multiplies the mean, such as years at risk")
+	flags.Float64Var(&o.spec.NoiseScale, "noise-scale", 0, "fix a linear model's σ, in the response's units (default: it is a parameter)")
+	flags.Float64Var(&o.spec.DegreesOfFreedom, "degrees-of-freedom", 0, "of Student's t (default 4)")
+	flags.StringArrayVar(&o.levels, "levels", nil, "a category's order, as `COLUMN=A,B,C`: the baseline or the lowest first; may be repeated")
 	flags.StringSliceVar(&o.spec.Group, "group", nil, "`columns` whose groups are kept; several are crossed")
 	flags.StringArrayVar(&o.logLik, "log-lik", nil, "in place of a model, `files` of pointwise log-likelihood draws: CmdStan CSVs or one .npy")
 	flags.StringVar(&o.draws.Variable, "log-lik-name", "log_lik", "the `variable` to take from CmdStan files")
@@ -89,6 +96,12 @@ func (o *coresetFlags) run(cmd *cobra.Command, paths []string) (err error) {
 	}
 	if err := o.spec.Check(); err != nil {
 		return err
+	}
+	for _, family := range o.families {
+		// A bar in a formula may be an "or", so varying intercepts are refused later.
+		if err := emit.Check(cmp.Or(o.language, "stan"), family, false); err != nil {
+			return fmt.Errorf("--emit: %w", err)
+		}
 	}
 	if o.cluster.submits() {
 		return o.cluster.submit(cmd)
@@ -144,7 +157,14 @@ func (o *coresetFlags) complete(cmd *cobra.Command) (err error) {
 	if o.spec.Sizing, err = o.sizing.sizing(given); err != nil {
 		return err
 	}
-	for _, flag := range []string{"model", "response", "predictors", "success", "prior-scale", "offset", "emit", "slurm"} {
+	if o.spec.Formula == nil && len(o.families) > 1 { // As with any flag, the last one counts.
+		o.families = o.families[len(o.families)-1:]
+	}
+	o.spec.Model = strings.Join(o.families, ",")
+	if o.spec.Levels, err = parseLevels(o.levels); err != nil {
+		return err
+	}
+	for _, flag := range []string{"model", "response", "predictors", "success", "prior-scale", "offset", "emit", "slurm", "formula", "exposure", "noise-scale", "degrees-of-freedom"} {
 		if o.logLik != nil && given(flag) {
 			return fmt.Errorf("--log-lik stands in for a model, so it cannot go with --%s", flag)
 		}
@@ -156,8 +176,25 @@ func (o *coresetFlags) complete(cmd *cobra.Command) (err error) {
 		return errors.New("--log-lik-name needs --log-lik")
 	case given("log-lik-skip"):
 		return errors.New("--log-lik-skip needs --log-lik")
-	case o.spec.PriorScale == 0:
-		return errors.New("--prior-scale is 0, but must be positive and finite")
+	}
+	for flag, value := range map[string]float64{"prior-scale": o.spec.PriorScale, "noise-scale": o.spec.NoiseScale, "degrees-of-freedom": o.spec.DegreesOfFreedom} {
+		if given(flag) && value == 0 {
+			return fmt.Errorf("--%s is 0, but must be positive and finite", flag)
+		}
 	}
 	return nil
+}
+
+// parseLevels reads COLUMN=A,B,C as a line of CSV, where a field with a comma is quoted whole.
+func parseLevels(flags []string) (map[string][]string, error) {
+	levels := map[string][]string{}
+	for _, text := range flags {
+		fields, err := csv.NewReader(strings.NewReader(text)).Read()
+		if err != nil || !strings.Contains(fields[0], "=") {
+			return nil, fmt.Errorf("--levels is %q, but must be COLUMN=A,B,C", text)
+		}
+		column, first, _ := strings.Cut(fields[0], "=")
+		levels[column] = append([]string{first}, fields[1:]...)
+	}
+	return levels, nil
 }

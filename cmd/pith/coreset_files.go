@@ -37,7 +37,7 @@ func (o *coresetFlags) checkDestinations(inputs []string) error {
 		return errors.New("--emit needs --output with a file, after which its files are named")
 	}
 	others := [][2]string{{"--plot", o.plot}}
-	for _, suffix := range emit.Suffixes(o.language) {
+	for _, suffix := range emit.Suffixes(o.language, max(1, len(o.spec.Formula))) {
 		others = append(others, [2]string{"--emit", o.emittedPath(suffix)})
 	}
 	output, _ := filepath.Abs(o.output)
@@ -70,7 +70,7 @@ func (o *coresetFlags) writeFiles(cmd *cobra.Command, report *subset.CoresetRepo
 			return fault.Failure(fmt.Errorf("--emit: %w", err))
 		}
 		var paths []string
-		for _, suffix := range emit.Suffixes(o.language) {
+		for _, suffix := range emit.Suffixes(o.language, max(1, len(o.spec.Formula))) {
 			paths = append(paths, o.emittedPath(suffix))
 			contents[o.emittedPath(suffix)] = files[suffix]
 		}

@@ -169,12 +169,12 @@ func TestCoresetPlotsAndEmits(t *testing.T) {
 		for _, language := range emit.Languages() {
 			stem := family[:3] + language
 			summaryOf[subset.CoresetReport](t, "coreset t.csv --predictors x --size 20 --model "+family+" --emit "+language+" -o "+stem+".csv")
-			for _, suffix := range emit.Suffixes(language) {
+			for _, suffix := range emit.Suffixes(language, 1) {
 				if contents(t, stem+suffix) == "" {
 					t.Errorf("%s is empty", stem+suffix)
 				}
 			}
-			script := contents(t, stem+emit.Suffixes(language)[len(emit.Suffixes(language))-1])
+			script := contents(t, stem+emit.Suffixes(language, 1)[len(emit.Suffixes(language))-1])
 			if weight := columnsOf(t, stem+".csv")[".weight"][7]; !strings.Contains(script, weight) {
 				t.Errorf("%s lacks the weight %s", stem, weight)
 			}

@@ -34,8 +34,16 @@ func drawCoreset(s *subset.CoresetReport) (map[string][]byte, error) {
 		p.addShares(groups[:end])
 		groups = groups[end:]
 	}
-	if len(s.Coefficients) > 0 {
-		p.addCoefficients(s.Coefficients)
+	models := s.Models
+	if len(models) == 0 && len(s.Coefficients) > 0 {
+		models = []subset.ModelReport{s.ModelReport}
+	}
+	for i, m := range models {
+		title := "Parameters"
+		if len(models) > 1 {
+			title = fmt.Sprint("Model ", i+1)
+		}
+		p.addCoefficients(title, m)
 	}
 	return cli.Draw(p.Figure, p.values)
 }
@@ -67,12 +75,14 @@ func (p *coresetPlot) addShares(groups []subset.Group) {
 }
 
 // addCoefficients draws the intervals twice: on their own scale they are often too narrow to compare.
-func (p *coresetPlot) addCoefficients(coefficients []subset.Coefficient) {
-	panel := harness.Panel{Kind: harness.Intervals, Title: "Coefficients, with 95% intervals", YLabel: "Coefficient"}
+func (p *coresetPlot) addCoefficients(title string, m subset.ModelReport) {
+	coefficients := m.Coefficients
+	panel := harness.Panel{Kind: harness.Intervals, Title: title + ", with 95% intervals", YLabel: "Standardised value"}
 	if len(coefficients) > mostTicks {
 		panel.Title += fmt.Sprintf(": the %d of %d that moved most", mostTicks, len(coefficients))
 		coefficients = greatest(coefficients, shiftOf)
 	}
+	coefficients = slices.Concat(coefficients, m.ExtraParameters[:min(mostTicks, len(m.ExtraParameters))])
 	for _, c := range coefficients {
 		panel.Ticks = append(panel.Ticks, c.Name)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/pith/pith/subset"
@@ -16,18 +17,28 @@ func printCoreset(w io.Writer, r *subset.CoresetReport) {
 	fmt.Fprintf(w, "%s: %d of %d rows, total weight %.6g, relative error %.2g (%s, %.3f s)\n",
 		r.Method, r.Size, r.Rows, r.TotalWeight, r.RelativeError, r.Status, r.Seconds)
 	printGroups(w, r.Groups)
+	if len(r.Models) == 0 {
+		printModel(w, r.ModelReport, r.EffectiveSize)
+	}
+	for _, m := range r.Models {
+		fmt.Fprintf(w, "\n== %s: %s\n", m.Model, m.Formula)
+		printModel(w, m, r.EffectiveSize)
+	}
+}
+
+func printModel(w io.Writer, r subset.ModelReport, effectiveSize subset.Measure) {
 	scope := "for this model"
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	if len(r.Coefficients) > 0 {
-		printCoefficients(w, r.Coefficients)
-		fmt.Fprintf(table, "\neffective size\t%.1f\n", r.EffectiveSize)
+		printCoefficients(w, r.Coefficients, r.ExtraParameters)
+		fmt.Fprintf(table, "\neffective size\t%.1f\n", effectiveSize)
 		fmt.Fprintf(table, "error on fresh draws\t%.2g (a variance of %.2g in the log-likelihood)\n", r.FreshError, r.FreshVariance)
 		fmt.Fprintf(table, "symmetric KL\t%.2g (a stratified sample: %.4g)\n", r.SymmetricKL, r.StratifiedKL)
 		fmt.Fprintf(table, "worst shift\t%.2g posterior standard deviations, in %s\n", r.WorstShift, r.WorstCoefficient)
 		fmt.Fprintf(table, "worst combination\tshifted by %.2g deviations; spread %.3f times the data's\n", r.WorstCombinedShift, r.WorstSpreadRatio)
 	} else {
 		scope = "for the distribution that the draws came from"
-		fmt.Fprintf(table, "\neffective size\t%.1f\n", r.EffectiveSize)
+		fmt.Fprintf(table, "\neffective size\t%.1f\n", effectiveSize)
 		fmt.Fprintf(table, "effective draws\t%.0f\n", r.EffectiveDraws)
 		fmt.Fprintf(table, "error on held-out draws\t%.2g\n", r.FreshError)
 		fmt.Fprintf(table, "symmetric KL, estimated\t%.2g (a stratified sample: %.4g)\n", r.SymmetricKL, r.StratifiedKL)
@@ -41,7 +52,7 @@ func printCoreset(w io.Writer, r *subset.CoresetReport) {
 }
 
 // printCoefficients lists them in the table's own units.
-func printCoefficients(w io.Writer, coefficients []subset.Coefficient) {
+func printCoefficients(w io.Writer, coefficients, extras []subset.Coefficient) {
 	heading := "coefficient"
 	if len(coefficients) > mostPrinted {
 		heading = fmt.Sprintf("the %d of %d that moved most", mostTicks, len(coefficients))
@@ -49,7 +60,7 @@ func printCoefficients(w io.Writer, coefficients []subset.Coefficient) {
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "\n%s\tdata\t± sd\tcoreset\t± sd\tshift in sd\n", heading)
-	for _, c := range coefficients {
+	for _, c := range slices.Concat(coefficients, extras) {
 		e := c.Original
 		fmt.Fprintf(table, "%s\t% .4g\t%.3g\t% .4g\t%.3g\t% .3f\n", c.Name, e.DataMode, e.DataSD, e.CoresetMode, e.CoresetSD, c.Shift)
 	}

@@ -57,7 +57,7 @@ func TestDataReadBackExactly(t *testing.T) {
 }
 
 func TestEveryModelStatesItsCoding(t *testing.T) {
-	for language, suffixes := range map[string][]string{"stan": {".data.json", ".stan"}, "pymc": {".data.json", ".py"}, "r": {".R"}} {
+	for language, suffixes := range map[string][]string{"stan": {".data.json", ".stan"}, "pymc": {".data.json", ".py"}, "r": {".R"}, "brms": {".brms.R"}} {
 		for _, family := range []string{Gaussian, Linear, Logistic, Poisson} {
 			written := files(t, language, example(family))
 			if got := slices.Sorted(maps.Keys(written)); !slices.Equal(got, suffixes) {
@@ -124,7 +124,24 @@ func TestRefuses(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	if _, err := Files("jags", example(Linear)); err == nil || !strings.Contains(err.Error(), "stan, pymc, r") {
+	if _, err := Files("jags", example(Linear)); err == nil || !strings.Contains(err.Error(), "stan, pymc, brms, r") {
 		t.Errorf("got %v for an unknown language", err)
+	}
+}
+
+func TestClassesAndLevelsOnlyAppearQuoted(t *testing.T) {
+	const label = "a\nsystem('b')"
+	m := example(Logistic)
+	m.Family, m.Classes = "ordinal", []string{"low", label, "high"}
+	m.Varying = []Grouping{{Column: label, Labels: []string{label, "other"}, Levels: []float64{0, 1}}}
+	for _, language := range []string{"stan", "pymc", "brms"} {
+		for suffix, content := range files(t, language, m) {
+			if strings.Contains(string(content), "\nsystem") {
+				t.Errorf("a label leaves its comment in %s", suffix)
+			}
+		}
+	}
+	if _, err := Files("r", m); err == nil {
+		t.Error("base R was given an ordinal model")
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// The families of a Model.
+// The families that the code here names.
 const (
 	Gaussian = "gaussian"
 	Linear   = "linear"
@@ -20,12 +20,15 @@ const (
 // Model is a coreset and the model that it was chosen for. Every coefficient has
 // an independent normal prior with mean zero.
 type Model struct {
-	// Family is Gaussian, Linear, Logistic or Poisson.
 	Family string
 	// PriorScale is the prior's standard deviation.
 	PriorScale float64
 	// NoiseScales holds one σ for Linear, one for each column for Gaussian, and none otherwise.
 	NoiseScales []float64
+	// FitsNoise makes that σ a parameter, but for base R, which keeps it as known.
+	FitsNoise bool
+	// DegreesOfFreedom serves Student's t.
+	DegreesOfFreedom float64
 	// Coefficients describes each column of X, the intercept included.
 	Coefficients []Coding
 	// Response describes Y. For Logistic, its Level is the value that is coded as 1.
@@ -34,10 +37,22 @@ type Model struct {
 	X *mat.Dense
 	// Y is the coded response of each row; Gaussian has none.
 	Y []float64
+	// Classes, if set, labels the values of Y from 0. Trials serves a binomial model.
+	Classes []string
+	Trials  []float64
+	Varying []Grouping
 	// Offset, if set, is added to each row's linear predictor.
 	Offset []float64
 	// Weights multiplies each row's log-likelihood.
 	Weights []float64
+}
+
+// Grouping is a column whose levels each have an intercept.
+type Grouping struct {
+	Column string
+	Labels []string
+	// Levels has each row's, numbered from 0.
+	Levels []float64
 }
 
 // Coding says how numbers were made from a column of the user's table.
@@ -66,9 +81,6 @@ func (m Model) validate() error {
 		responses, offsets, scales = 0, 0, columns
 	case Linear:
 		scales = 1
-	case Logistic, Poisson:
-	default:
-		return fmt.Errorf("unknown model %q", m.Family)
 	}
 	if len(m.Coefficients) != columns {
 		return fmt.Errorf("%d coefficients are named for %d columns", len(m.Coefficients), columns)
@@ -98,13 +110,13 @@ func (m Model) validate() error {
 }
 
 func (m Model) validateResponse() error {
-	for _, y := range m.Y {
+	for _, y := range slices.Concat(m.Y, m.Trials) {
 		if m.Family == Logistic && y != 0 && y != 1 {
 			return fmt.Errorf("a logistic response must be 0 or 1, not %g", y)
 		}
 		// Stan's integers have 32 bits.
-		if m.Family == Poisson && (y < 0 || y > math.MaxInt32 || y != math.Trunc(y)) {
-			return fmt.Errorf("a Poisson response must be a whole number from 0 to %d, not %g", math.MaxInt32, y)
+		if families[m.Family].StanY == counts && (y < 0 || y > math.MaxInt32 || y != math.Trunc(y)) {
+			return fmt.Errorf("a count must be a whole number from 0 to %d, not %g", math.MaxInt32, y)
 		}
 	}
 	return nil

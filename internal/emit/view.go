@@ -3,10 +3,16 @@ package emit
 import (
 	"fmt"
 	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // view is what the templates see.
-type view struct{ Model }
+type view struct {
+	Model
+	family
+}
 
 // Is reports whether the model is of one of the families.
 func (v view) Is(families ...string) bool { return slices.Contains(families, v.Family) }
@@ -28,11 +34,74 @@ func (v view) Offsets() []float64 {
 	return v.Offset
 }
 
+// Responses numbers classes from 1, as Stan and R do.
+func (v view) Responses() []float64 {
+	if v.Classes == nil {
+		return v.Y
+	}
+	return fromOne(v.Y)
+}
+
+func fromOne(values []float64) []float64 {
+	values = slices.Clone(values)
+	floats.AddConst(1, values)
+	return values
+}
+
+// Fitted names the positive parameter, unless there is none or it is known.
+func (v view) Fitted() string {
+	if v.Is(Linear) && !v.FitsNoise {
+		return ""
+	}
+	return v.Extra
+}
+
+// KnowsNoise reports whether σ is data.
+func (v view) KnowsNoise() bool { return v.NoiseScales != nil && !v.FitsNoise }
+
+// Groupings gives each grouping by its number, with its levels, both from 1.
+func (v view) Groupings() map[int]Grouping {
+	all := map[int]Grouping{}
+	for i, g := range v.Varying {
+		g.Levels = fromOne(g.Levels)
+		all[i+1] = g
+	}
+	return all
+}
+
+// Table returns each row's weight, response, trials, offset, levels and x, as far as the model has them.
+func (v view) Table() [][]float64 {
+	columns := [][]float64{v.Weights, v.Responses(), v.Trials, v.Offset}
+	for _, g := range v.Varying {
+		columns = append(columns, fromOne(g.Levels))
+	}
+	rows := v.Rows()
+	for i, x := range rows {
+		rows[i] = nil
+		for _, column := range columns {
+			if len(column) > 0 {
+				rows[i] = append(rows[i], column[i])
+			}
+		}
+		rows[i] = append(rows[i], x...)
+	}
+	return rows
+}
+
 // Names returns the coefficients' names, numbered if they repeat, as labels of an axis must not.
 func (v view) Names() []string {
-	names := make([]string, len(v.Coefficients))
+	coefficients := v.Coefficients
+	if v.Is("multinomial") {
+		coefficients = nil
+		for _, class := range v.Classes[1:] {
+			for _, c := range v.Coefficients {
+				coefficients = append(coefficients, Coding{Name: class + ": " + c.Name})
+			}
+		}
+	}
+	names := make([]string, len(coefficients))
 	taken := make(map[string]bool)
-	for j, c := range v.Coefficients {
+	for j, c := range coefficients {
 		names[j] = c.Name
 		for n := 2; taken[names[j]]; n++ {
 			names[j] = fmt.Sprintf("%s (%d)", c.Name, n)
@@ -44,21 +113,31 @@ func (v view) Names() []string {
 
 // Preamble returns the lines of the opening comment. Columns are numbered from first.
 func (v view) Preamble(first int) []string {
-	title := map[string]string{
-		Gaussian: "Gaussian mean", Linear: "Linear regression", Logistic: "Logistic regression", Poisson: "Poisson regression",
-	}[v.Family]
 	lines := []string{
-		fmt.Sprintf("%s on a coreset of %d weighted rows, written by pith coreset.", title, len(v.Weights)),
+		fmt.Sprintf("%s on a coreset of %d weighted rows, written by pith coreset.", v.Title, len(v.Weights)),
 		"The weights were fitted to this model; for other columns or another likelihood, make a new coreset.",
 		"The data are already coded, with the centres and scales of the whole table:",
 	}
-	if v.Family != Gaussian {
+	if v.Classes != nil {
+		lines = append(lines, "  y     = "+numbering(v.Response.Column, v.Classes))
+	} else if v.Family != Gaussian {
 		lines = append(lines, "  y     = "+v.Response.formula())
+	}
+	for i, g := range v.Varying {
+		lines = append(lines, fmt.Sprintf("  level%d = %s", i+1, numbering(g.Column, g.Labels)))
 	}
 	for j, c := range v.Coefficients {
 		lines = append(lines, fmt.Sprintf("  %-5s = %s", fmt.Sprintf("x[%d]", first+j), c.formula()))
 	}
 	return lines
+}
+
+func numbering(column string, labels []string) string {
+	quoted := make([]string, len(labels))
+	for i, label := range labels {
+		quoted[i] = quote(label)
+	}
+	return fmt.Sprintf("the place of %s, from 1, among %s", quote(column), strings.Join(quoted, ", "))
 }
 
 func (c Coding) formula() string {

@@ -20,6 +20,7 @@ var languages = []struct {
 }{
 	{"stan", fitStan},
 	{"pymc", func(t *testing.T, stem string) fit { return script[fit](t, "run_pymc.py", stem+".py") }},
+	{"brms", fitBrms},
 	{"r", func(t *testing.T, stem string) fit { return script[fit](t, "run_r.R", stem+".R") }},
 }
 
@@ -49,7 +50,7 @@ func TestAwkwardLabelsStayText(t *testing.T) {
 				must(t, os.WriteFile(stem+suffix, content, 0o644))
 			}
 			got := language.fit(t, stem)
-			wantFit(t, got, want)
+			wantFit(t, got, want, exactly)
 			if language.name != "stan" && !slices.Equal(got.Names, labels) {
 				t.Errorf("the names are %q, want %q", got.Names, labels)
 			}

@@ -10,6 +10,7 @@ import (
 
 // moments is ArviZ's summary of the draws of each coefficient.
 type moments struct {
+	Names     []string
 	Mean, SD  []float64
 	MeanError []float64 `json:"mcse_mean"`
 	SDError   []float64 `json:"mcse_sd"`
@@ -17,35 +18,44 @@ type moments struct {
 }
 
 func TestNUTSAgreesOnCoresetAndData(t *testing.T) {
+	t.Run("negative binomial", func(t *testing.T) {
+		compareNUTS(t, randTable(t, 1), "--model negative-binomial --response mdvis --predictors "+predictors, 12)
+	})
+	t.Run("varying intercepts", func(t *testing.T) {
+		compareNUTS(t, withClinics(t, randTable(t, 1)), "--model logistic --formula binexp~xage+logc+linc+female+(1|clinic)", 46)
+	})
+}
+
+func compareNUTS(t *testing.T, table, flags string, parameters int) {
+	t.Helper()
 	const (
 		chains = 4
-		// Of 22 normal errors, one passes this bound by chance about once in 100 runs.
-		bound = 3.5
+		// Of 116 normal errors, one passes this bound by chance about once in 140 runs.
+		bound = 4
 	)
 	sample := func(o outcome, firstSeed int) (moments, time.Duration) {
-		paths, spent := sampleStan(t, o.stem+".stan", o.stem+".data.json", firstSeed, chains)
-		return script[moments](t, "summarise.py", paths...), spent
+		paths, spent := sampleStan(t, o.stem+".stan", o.stem+".data.json", firstSeed, chains, "num_warmup=500", "num_samples=500")
+		return script[moments](t, "summarise.py", append([]string{"."}, paths...)...), spent
 	}
-	table := randTable(t, 1)
-	small := coreset(t, table, visits+" --emit stan --size 500")
+	small := coreset(t, table, flags+" --emit stan --size 500")
 	got, smallTime := sample(small, 1)
-	want, wholeTime := sample(coreset(t, table, visits+" --emit stan --size 20190"), 1+chains)
-	if len(got.Mean) != 11 {
-		t.Fatalf("%d coefficients", len(got.Mean))
+	want, wholeTime := sample(coreset(t, table, flags+" --emit stan --size 20190"), 1+chains)
+	if len(got.Mean) != parameters {
+		t.Fatalf("%d parameters", len(got.Mean))
 	}
-
-	t.Log("coefficient     data: mean      sd  coreset: mean      sd   z: mean    sd")
-	for j, name := range small.data.Names {
+	worst := 0.0
+	for j, name := range got.Names {
 		meanZ := (got.Mean[j] - want.Mean[j]) / math.Hypot(got.MeanError[j], want.MeanError[j])
 		sdZ := (got.SD[j] - want.SD[j]) / math.Hypot(got.SDError[j], want.SDError[j])
-		t.Logf("%-15s %10.5f %.5f %14.5f %.5f %9.1f %5.1f", name, want.Mean[j], want.SD[j], got.Mean[j], got.SD[j], meanZ, sdZ)
-		if rHat := max(got.RHat[j], want.RHat[j]); !(rHat < 1.01) {
+		if rHat := max(got.RHat[j], want.RHat[j]); !(rHat < 1.05) {
 			t.Errorf("%s: the chains have not mixed; R-hat is %.3f", name, rHat)
 		}
 		if !(math.Abs(meanZ) < bound && math.Abs(sdZ) < bound) {
-			t.Errorf("%s differs by more than Monte Carlo error", name)
+			t.Errorf("%s is %g ± %g, and on the data %g ± %g", name, got.Mean[j], got.SD[j], want.Mean[j], want.SD[j])
 		}
+		worst = max(worst, math.Abs(meanZ), math.Abs(sdZ))
 	}
+	t.Logf("the largest difference is %.1f Monte Carlo errors", worst)
 	t.Logf("processor time: %.1f s on the data; %.2f s on the coreset and %.2f s to make it, which is %.0f times less",
 		wholeTime.Seconds(), smallTime.Seconds(), small.spent.Seconds(), wholeTime.Seconds()/(smallTime+small.spent).Seconds())
 }

@@ -6,11 +6,14 @@ import (
 	"compress/gzip"
 	"encoding/csv"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/pith/pith/internal/emit"
 )
 
 const predictors = "logc,xage,linc,disea,physlm,female,idp,health"
@@ -73,27 +76,70 @@ func TestEmittedModelsMatchPithsFit(t *testing.T) {
 	for _, flags := range []string{
 		"gaussian --predictors xage,linc,disea",
 		"linear --response meddol --predictors xage,health --offset disea",
+		"linear --formula meddol~xage*female --noise-scale 600",
+		"student --formula linc~ns(xage,2)+female --degrees-of-freedom 3",
+		"gamma --formula I(meddol+1)~xage+health --exposure year",
 		"logistic --response binexp --predictors xage,health --offset physlm --weights year",
+		"binomial --formula cbind(year,5-year)~xage+female",
 		"poisson --response mdvis --predictors xage,health --offset physlm",
+		"negative-binomial --formula mdvis~0+health+xage",
+		"ordinal --formula health~xage+disea --levels health=poor,fair,good,excellent",
+		"multinomial --formula factor(year)~xage+female",
 	} {
 		for _, language := range languages {
-			t.Run(strings.Fields(flags)[0]+"/"+language.name, func(t *testing.T) {
+			family := strings.Fields(flags)[0]
+			// Base R keeps σ as known.
+			if language.name == "r" && (emit.Check("r", family, false) != nil || strings.HasPrefix(flags, "linear --response")) {
+				continue
+			}
+			t.Run(family+"/"+language.name, func(t *testing.T) {
 				o := coreset(t, table, "--size 100 --prior-scale 0.1 --model "+flags, "--emit", language.name)
-				wantFit(t, language.fit(t, o.stem), o.coreset)
+				tolerance := exactly
+				if language.name == "brms" {
+					tolerance = nearly
+				}
+				wantFit(t, language.fit(t, o.stem), o.coreset, tolerance)
 			})
 		}
 	}
 }
 
-// The scripts code the raw table for themselves.
-func TestFlatPriorMatchesMaximumLikelihood(t *testing.T) {
-	table := randTable(t, 1)
-	for family, response := range map[string]string{"linear": "meddol", "logistic": "binexp", "poisson": "mdvis"} {
-		for _, name := range []string{"glm.py", "glm.R"} {
-			t.Run(family+"/"+name, func(t *testing.T) {
-				o := coreset(t, table, "--size 200 --prior-scale 1e8", "--model", family, "--response", response, "--predictors", predictors)
-				wantFit(t, o.data, script[fit](t, name, table, family, response, predictors))
-			})
-		}
+// These programs sample the deviation, which pith holds at its estimate. Stan's own is in the test of NUTS.
+func TestEmittedVaryingInterceptsMatchPithsFit(t *testing.T) {
+	const flags = "--size 200 --model poisson --formula mdvis~xage+female+(1|clinic)+(1|year) --emit "
+	table := withClinics(t, randTable(t, 4))
+	slopes := func(f fit) fit { return fit{Mode: f.Mode[1:], SD: f.SD[1:]} }
+	o := coreset(t, table, flags+"pymc")
+	wantFit(t, slopes(script[fit](t, "run_pymc.py", o.stem+".py")), slopes(o.coreset), bySampling)
+
+	o = coreset(t, table, flags+"brms")
+	script[fit](t, "run_brms.R", o.stem+".brms.R")
+	paths, _ := sampleStan(t, o.stem+".made.stan", o.stem+".made.data.json", 1, 1)
+	got := script[moments](t, "summarise.py", append([]string{"^b$"}, paths...)...)
+	wantFit(t, slopes(fit{Mode: got.Mean, SD: got.SD}), slopes(o.coreset), bySampling)
+}
+
+// withClinics adds a made-up column to a RAND table: 40 clinics, each with a run of its rows.
+func withClinics(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	must(t, err)
+	lines := strings.Split(strings.TrimSpace(string(text)), "\n")
+	lines[0] += ",clinic"
+	for i := 1; i < len(lines); i++ {
+		lines[i] += fmt.Sprint(",c", 40*i/len(lines))
 	}
+	must(t, os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o644))
+	return path
+}
+
+// The tests of package subset run again, on references that are made afresh.
+func TestFlatPriorMatchesFreshReferences(t *testing.T) {
+	folder := t.TempDir()
+	for name, interpreter := range map[string]string{"reference.R": "Rscript", "reference.py": "python"} {
+		output, _ := run(t, interpreter, filepath.Join("testdata", name))
+		must(t, os.WriteFile(filepath.Join(folder, name+".json"), output, 0o644))
+	}
+	t.Setenv("PITH_REFERENCES", folder)
+	run(t, "go", "test", "../../subset", "-count", "1", "-run", "FlatPrior")
 }

@@ -3,6 +3,7 @@
 package interop
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -37,19 +38,20 @@ func compileStan(t *testing.T, path string) string {
 	return executable
 }
 
-// fitStan finds the mode of an emitted model with Stan's optimiser, and Stan's Hessian there.
+// fitStan finds the mode of an emitted model with Stan's optimiser, and Stan's Hessian
+// there. Only parameters without bounds are right, and the coefficients are such.
 func fitStan(t *testing.T, stem string) fit {
 	t.Helper()
 	executable, data := compileStan(t, stem+".stan"), "file="+stem+".data.json"
 	mode, hessian := stem+".mode.csv", stem+".hessian.json"
 	run(t, executable, "optimize", "algorithm=lbfgs", "tol_rel_grad=1e3", "init=0", "data", data, "output", "file="+mode, "sig_figs=17")
-	run(t, executable, "laplace", "mode="+mode, "draws=1", "data", data, "output", "file="+stem+".laplace.csv", "diagnostic_file="+hessian, "sig_figs=17")
+	run(t, executable, "laplace", "mode="+mode, "jacobian=0", "draws=1", "data", data, "output", "file="+stem+".laplace.csv", "diagnostic_file="+hessian, "sig_figs=17")
 
-	text, err := os.ReadFile(mode)
+	modeText, err := os.ReadFile(mode)
 	must(t, err)
 	var f fit
-	must(t, json.Unmarshal(fmt.Appendf(nil, "[%s]", regexp.MustCompile(`(?m)^[-\d].*`).Find(text)), &f.Mode))
-	text, err = os.ReadFile(hessian)
+	must(t, json.Unmarshal(fmt.Appendf(nil, "[%s]", regexp.MustCompile(`(?m)^[-\d].*`).Find(modeText)), &f.Mode))
+	text, err := os.ReadFile(hessian)
 	must(t, err)
 	var diagnostic struct {
 		Gradient []float64
@@ -57,7 +59,8 @@ func fitStan(t *testing.T, stem string) fit {
 	}
 	must(t, json.Unmarshal(text, &diagnostic))
 	p := len(diagnostic.Hessian)
-	f.Mode = f.Mode[len(f.Mode)-p:] // Stan's own columns come first.
+	header := regexp.MustCompile(`(?m)^lp__.*`).Find(modeText)
+	f.Mode = f.Mode[bytes.Count(header, []byte("__,")):][:p] // Stan's own columns come first.
 	inverse := mat.NewDense(p, p, nil)
 	for j, row := range diagnostic.Hessian {
 		inverse.SetRow(j, row)
@@ -82,4 +85,12 @@ func sampleStan(t *testing.T, program, data string, firstSeed, chains int, optio
 		paths, total = append(paths, path), total+spent
 	}
 	return paths, total
+}
+
+func fitBrms(t *testing.T, stem string) fit {
+	t.Helper()
+	names := script[fit](t, "run_brms.R", stem+".brms.R").Names
+	f := fitStan(t, stem+".made")
+	f.Names = names
+	return f
 }

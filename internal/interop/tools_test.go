@@ -60,11 +60,13 @@ type fit struct {
 	Mode, SD []float64
 }
 
-// wantFit requires modes and deviations to agree to a small share of a deviation.
-func wantFit(t *testing.T, got, want fit) {
+// Tolerances are shares of a deviation. brms has its prior on a scale and not on its log, which moves the mode a little.
+const exactly, nearly, bySampling = 1e-4, 2e-3, 0.3
+
+// wantFit compares the modes and deviations of the first parameters, as many as are wanted.
+func wantFit(t *testing.T, got, want fit, tolerance float64) {
 	t.Helper()
-	const tolerance = 1e-4
-	if len(want.Mode) == 0 || len(got.Mode) != len(want.Mode) || len(got.SD) != len(want.SD) {
+	if len(want.Mode) == 0 || len(got.Mode) < len(want.Mode) || len(got.SD) < len(want.SD) {
 		t.Fatalf("got %+v, want %+v", got, want)
 	}
 	worst := 0.0

@@ -35,6 +35,11 @@ type Gram struct {
 // Add adds Xᵀ·diag(weights)·X to the square matrix in sum, on the calling thread.
 // Nil weights are all 1.
 func (g *Gram) Add(sum []float64, x Matrix[float64], weights []float64) {
+	g.AddTo(Matrix[float64]{Rows: x.Cols, Cols: x.Cols, Stride: x.Cols, Data: sum}, x, weights)
+}
+
+// AddTo is Add for a sum that may be a block of a larger matrix.
+func (g *Gram) AddTo(sum, x Matrix[float64], weights []float64) {
 	g.transposed = slices.Grow(g.transposed[:0], x.Rows*x.Cols)[:x.Rows*x.Cols]
 	for i := range x.Rows {
 		weight := 1.0
@@ -47,5 +52,5 @@ func (g *Gram) Add(sum []float64, x Matrix[float64], weights []float64) {
 	}
 	g.packed.Pack(x)
 	left := Matrix[float64]{Rows: x.Cols, Cols: x.Rows, Stride: x.Rows, Data: g.transposed}
-	g.packed.Multiply(Matrix[float64]{Rows: x.Cols, Cols: x.Cols, Stride: x.Cols, Data: sum}, left, true)
+	g.packed.Multiply(sum, left, true)
 }

@@ -1,24 +1,40 @@
-"""Run an emitted PyMC script as it stands, and print the Laplace fit of its model."""
+"""Run an emitted PyMC script as it stands, and print the fit of its coefficients."""
 
 import json
 import runpy
 import sys
 
 import numpy as np
+from pymc.blocking import DictToArrayBijection, RaveledVars
 
 script = runpy.run_path(sys.argv[1], run_name="__main__")
 model, theta = script["model"], script["trace"].posterior["theta"]
 mean, spread = theta.mean(("chain", "draw")).values, theta.std(("chain", "draw")).values
+names = theta["coefficient"].values.tolist()
+if "tau1" in model.named_vars:  # A joint mode with the deviation says nothing, so the draws stand in.
+    print(json.dumps({"names": names, "mode": mean.tolist(), "sd": spread.tolist()}))
+    sys.exit()
 
-dlogp = model.compile_dlogp()
-mode = mean.copy()
-for _ in range(8):
-    steps = np.diag(1e-3 * spread)
-    precision = np.array([(dlogp({"theta": mode - h}) - dlogp({"theta": mode + h})) / (2 * h.sum()) for h in steps])
-    mode += np.linalg.solve(precision, dlogp({"theta": mode}))
-sd = np.sqrt(np.diag(np.linalg.inv(precision)))
+last = script["trace"].posterior.isel(chain=0, draw=-1)
+point = {}
+for variable in model.free_RVs:
+    value, transform = last[variable.name].values, model.rvs_to_transforms[variable]
+    point[model.rvs_to_values[variable].name] = value if transform is None else transform.forward(value).eval()
+start = DictToArrayBijection.map(point)
+dlogp = model.compile_dlogp(jacobian=False)
+
+
+def gradient(at):
+    return dlogp(DictToArrayBijection.rmap(RaveledVars(at, start.point_map_info)))
+
+
+mode = start.data.copy()
+for _ in range(10):
+    precision = np.array([(gradient(mode - h) - gradient(mode + h)) / 2e-5 for h in 1e-5 * np.eye(len(mode))])
+    mode += np.linalg.solve(precision, gradient(mode))
+mode, sd = mode[: len(names)], np.sqrt(np.diag(np.linalg.inv(precision)))[: len(names)]
 
 # The tests' posteriors are close to normal.
 assert np.all(abs(mean - mode) < 0.25 * sd), (mean, mode, sd)
 assert np.all(abs(spread - sd) < 0.15 * sd), (spread, sd)
-print(json.dumps({"names": theta["coefficient"].values.tolist(), "mode": mode.tolist(), "sd": sd.tolist()}))
+print(json.dumps({"names": names, "mode": mode.tolist(), "sd": sd.tolist()}))

@@ -1,0 +1,107 @@
+package coreset
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// LeastPerLevel is how many rows a level keeps: enough to match its intercept's
+// slope and curvature, and one to spare.
+const LeastPerLevel = 3
+
+// levelCounts holds a number for each level of each grouping.
+type levelCounts [][]int
+
+func checkLevels(groupings [][]int, rows int) error {
+	for _, levels := range groupings {
+		if len(levels) != rows || slices.Min(levels) < 0 || slices.Max(levels) >= rows {
+			return fmt.Errorf("a grouping must give each of the %d rows a level, numbered from 0", rows)
+		}
+	}
+	return nil
+}
+
+// countLevels counts the levels of some rows.
+func (p *plan) countLevels(rows []int) levelCounts {
+	counts := make(levelCounts, len(p.levels))
+	for g, least := range p.leastOfLevel {
+		counts[g] = make([]int, len(least))
+	}
+	for _, row := range rows {
+		p.count(counts, row, 1)
+	}
+	return counts
+}
+
+func (p *plan) count(counts levelCounts, row, change int) {
+	for g, levels := range p.levels {
+		counts[g][levels[row]] += change
+	}
+}
+
+// requireLevels works out how many rows each level must keep.
+func (p *plan) requireLevels(groupings [][]int) {
+	p.levels, p.leastOfLevel = groupings, make(levelCounts, len(groupings))
+	for g, levels := range groupings {
+		least := make([]int, slices.Max(levels)+1)
+		for _, level := range levels {
+			least[level] = min(least[level]+1, LeastPerLevel)
+		}
+		p.leastOfLevel[g] = least
+	}
+}
+
+// keepsLevels reports whether every level has its rows.
+func (p *plan) keepsLevels(counts levelCounts) bool {
+	for g, least := range p.leastOfLevel {
+		for level, want := range least {
+			if counts[g][level] < want {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// maySwap reports whether every level would keep its rows.
+func (p *plan) maySwap(counts levelCounts, in, out int) bool {
+	for g, levels := range p.levels {
+		if level := levels[out]; levels[in] != level && counts[g][level] <= p.leastOfLevel[g][level] {
+			return false
+		}
+	}
+	return true
+}
+
+// coverLevels takes rows that give every level its least, the highest keys first,
+// as far as their strata have places. It makes those keys infinite.
+func (p *plan) coverLevels(keys []float64) error {
+	order := make([]int, len(keys))
+	floats.Argsort(slices.Clone(keys), order)
+	counts, left := p.countLevels(nil), p.places()
+	// Rows that serve every grouping at once go first, so that fewer are needed.
+	for wanted := len(p.levels); wanted > 0; wanted-- {
+		for _, row := range slices.Backward(order) {
+			served := 0
+			for g, levels := range p.levels {
+				if counts[g][levels[row]] < p.leastOfLevel[g][levels[row]] {
+					served++
+				}
+			}
+			stratum := p.stratum(row)
+			if served >= wanted && stratum >= 0 && left[stratum] > 0 && !math.IsInf(keys[row], 1) {
+				left[stratum]--
+				p.count(counts, row, 1)
+				keys[row] = math.Inf(1)
+			}
+		}
+	}
+	if !p.keepsLevels(counts) {
+		return fmt.Errorf("size %d cannot be met: each level of a varying intercept needs %d rows, within the groups' counts; "+
+			"try a larger size, but a table of many tiny levels cannot be reduced this way", p.size, LeastPerLevel)
+	}
+	return nil
+}

@@ -1,0 +1,93 @@
+package model
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/diff/fd"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/algorithms/sparse"
+)
+
+// Every family must agree with itself: its derivatives with differences of its
+// value, and its value with its rows' log-likelihoods and their expansion.
+func TestEveryFamilyIsConsistent(t *testing.T) {
+	const n, columns, classes = 150, 3, 4
+	for _, family := range Families()[1:] {
+		t.Run(family.Name, func(t *testing.T) {
+			rng := rand.New(rand.NewPCG(1, 2))
+			column := func(count int, value func() float64) []float64 {
+				values := make([]float64, count)
+				for i := range values {
+					values[i] = value()
+				}
+				return values
+			}
+			whole := func(limit int) func() float64 { return func() float64 { return float64(rng.IntN(limit)) } }
+			d := Data{X: denseMatrix{mat.NewDense(n, columns, column(n*columns, rng.NormFloat64))}, Classes: classes}
+			d.Y = inMemory(column(n, map[Response]func() float64{
+				Continuous: rng.NormFloat64, Binary: whole(2), Count: whole(40), Positive: rng.ExpFloat64,
+				Successes: whole(6), Ordered: whole(classes), Nominal: whole(classes),
+			}[family.Response]))
+			if family.Response == Successes {
+				d.Trials = inMemory(slices.Repeat([]float64{5}, n))
+			}
+			if family.Response != Nominal {
+				d.Offset = inMemory(column(n, rng.Float64))
+				d.Varying = []Grouping{{3, inMemory(column(n, whole(3)))}, {2, inMemory(column(n, whole(2)))}}
+			}
+			m, err := family.New(d, Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			r, weights := m.(*Regression), sparse.FromDense(column(n, rng.ExpFloat64))
+			_, p := r.Dims()
+			theta := column(p, func() float64 { return rng.NormFloat64() / 10 })
+			floats.Add(theta[r.coefficients():r.firstLevel(0)], r.extras)
+			checkConsistency(t, r, theta, weights)
+		})
+	}
+}
+
+func checkConsistency(t *testing.T, r *Regression, theta []float64, weights sparse.Weights) {
+	t.Helper()
+	n, p := r.Dims()
+	at := evaluate(t.Context(), r, theta, weights)
+	central := &fd.Settings{Formula: fd.Central}
+	byRows := func(theta []float64) float64 {
+		values := mat.NewDense(n, 1, nil)
+		r.LogLikelihoods(values, weights.Points, mat.NewDense(1, p, theta))
+		return floats.Dot(values.RawMatrix().Data, weights.Values) - floats.Dot(theta, theta)/2
+	}
+	value := func(theta []float64) float64 { return evaluate(t.Context(), r, theta, weights).value }
+	for _, f := range []func([]float64) float64{byRows, value} {
+		if want := fd.Gradient(nil, f, theta, central); !floats.EqualApprox(at.gradient, want, 1e-5) {
+			t.Errorf("the gradient is %v, want %v", at.gradient, want)
+		}
+	}
+	want := mat.NewDense(p, p, nil)
+	fd.Jacobian(want, func(dst, theta []float64) {
+		floats.ScaleTo(dst, -1, evaluate(t.Context(), r, theta, weights).gradient)
+	}, theta, &fd.JacobianSettings{Formula: fd.Central})
+	if !mat.EqualApprox(at.curvature, want, 1e-5) {
+		t.Errorf("the curvature is\n%.4f\nwant\n%.4f", mat.Formatted(at.curvature), mat.Formatted(want))
+	}
+
+	e, _ := Expand(r)
+	count := n * e.Predictors
+	directions, slopes, curvatures := mat.NewDense(count, p, nil), make([]float64, count), make([]float64, count)
+	e.At(directions, slopes, curvatures, weights.Points, theta)
+	gradient, curvature := make([]float64, p), mat.NewSymDense(p, nil)
+	r.prior.add(gradient, curvature, theta, 0, p)
+	for i := range count {
+		weight := weights.Values[i/e.Predictors]
+		floats.AddScaled(gradient, weight*slopes[i], directions.RawRowView(i))
+		curvature.SymRankOne(curvature, weight*curvatures[i], directions.RowView(i))
+	}
+	if !floats.EqualApprox(gradient, at.gradient, 1e-9) || !mat.EqualApprox(curvature, at.curvature, 1e-9) {
+		t.Error("the rows' expansions do not add up to the derivatives")
+	}
+}

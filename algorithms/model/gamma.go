@@ -1,0 +1,50 @@
+package model
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/pith/pith/algorithms/internal/kernel"
+)
+
+var gammaFamily = Family{Name: "gamma", Response: Positive, Extra: "shape", build: func(d Data, o Options) (Model, error) {
+	return newRegression(gamma{}, d, o).withExtra(0), nil
+}}
+
+// gamma has the predictors log μ and log k, for the mean μ and the shape k. With
+// r = y/μ, the log-likelihood is k·(log k + log r − r) − log Γ(k).
+type gamma struct{}
+
+func (gamma) atDraws(extras [][]float64, draws int) rowLikelihood {
+	shapes, constants, ratios := exps(1, extras[0]), make([]float64, draws), make([]float64, draws)
+	for s, shape := range shapes {
+		constants[s] = shape*extras[0][s] - logGamma(shape)
+	}
+	return func(eta [][]float64, y, _ float64) {
+		values := eta[0]
+		floats.Scale(-1, values)
+		floats.AddConst(math.Log(y), values)
+		copy(ratios, values)
+		kernel.Exp(ratios)
+		for s, logRatio := range values {
+			values[s] = shapes[s]*(logRatio-ratios[s]) + constants[s]
+		}
+	}
+}
+
+func (gamma) expand(s *strip) {
+	logShape := s.eta[1][0]
+	shape := math.Exp(logShape)
+	normaliser, first, second := logGamma(shape), digamma(shape), trigamma(shape)
+	for i, logMean := range s.eta[0] {
+		logRatio := math.Log(s.y[i]) - logMean
+		ratio := math.Exp(logRatio)
+		s.value[i] = shape*(logShape+logRatio-ratio) - normaliser
+		s.slope[0][i] = shape * (ratio - 1)
+		s.slope[1][i] = shape * (logShape + 1 + logRatio - ratio - first)
+		s.curvature[0][0][i] = shape * ratio
+		s.curvature[1][0][i] = -s.slope[0][i]
+		s.curvature[1][1][i] = shape*(shape*second-1) - s.slope[1][i]
+	}
+}

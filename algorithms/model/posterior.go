@@ -1,0 +1,121 @@
+package model
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/progress"
+)
+
+// The log-posterior is summed over strips of rows that fit the first-level
+// cache, and the data are read several strips at a time.
+const (
+	stripRows = 120
+	readRows  = 8 * stripRows
+)
+
+// LogPosterior implements [Model].
+func (r *Regression) LogPosterior(gradient []float64, curvature *mat.SymDense, theta []float64, weights sparse.Weights) float64 {
+	return r.logPosterior(context.Background(), gradient, curvature, theta, weights)
+}
+
+// logPosterior stops early if the context ends, and its results then mean nothing.
+func (r *Regression) logPosterior(ctx context.Context, gradient []float64, curvature *mat.SymDense, theta []float64, weights sparse.Weights) float64 {
+	p := len(theta)
+	// A sum holds the value, the gradient and the curvature, in that order.
+	total := r.sumStrips(ctx, theta, weights, 1+p+p*p, func(sum []float64, w *workspace, first int, weights []float64) {
+		sum[0] += kernel.Dot(weights, w.strip.value)
+		r.addDerivatives(sum[1:1+p], kernel.Matrix[float64]{Rows: p, Cols: p, Stride: p, Data: sum[1+p:]}, w, first, weights)
+	})
+	copy(gradient, total[1:1+p])
+	curvature.CopySym(mat.NewSymDense(p, total[1+p:]))
+	for i := r.coefficients(); i < p; i++ {
+		for j, value := range total[1+p+i*p:][:i] {
+			curvature.SetSym(j, i, value)
+		}
+	}
+	value := total[0] + r.prior.add(gradient, curvature, theta, 0, r.firstLevel(0))
+	for g, deviation := range r.deviations {
+		value += normalPrior(math.Pow(deviation.Mode, -2)).add(gradient, curvature, theta, r.firstLevel(g), r.firstLevel(g+1))
+	}
+	for j := r.coefficients(); r.pinned && j < r.firstLevel(0); j++ {
+		for i := range p {
+			curvature.SetSym(i, j, 0)
+		}
+		gradient[j] = 0
+		curvature.SetSym(j, j, 1)
+	}
+	return value
+}
+
+// sumStrips expands every strip of the weighted rows, and totals what add makes
+// of them. A strip starts at row first of its workspace's batch.
+func (r *Regression) sumStrips(ctx context.Context, theta []float64, weights sparse.Weights, width int,
+	add func(sum []float64, w *workspace, first int, weights []float64),
+) []float64 {
+	count := progress.Counter(ctx, "fitting the model", len(weights.Points))
+	return kernel.Reduce(len(weights.Points), readRows, width, func(sum []float64, low, high int) {
+		w := workspaces.Get().(*workspace)
+		defer workspaces.Put(w)
+		for ; low < high && ctx.Err() == nil; low += readRows {
+			rows := weights.Points[low:min(low+readRows, high)]
+			count(len(rows))
+			w.read(r.data, rows)
+			for first := 0; first < len(rows); first += stripRows {
+				last := min(first+stripRows, len(rows))
+				r.expandStrip(w, first, last, theta)
+				add(sum, w, first, weights.Values[low+first:low+last])
+			}
+		}
+	})
+}
+
+// addDerivatives applies the chain rule to a strip. It fills the coefficients'
+// part of the curvature above the diagonal, and the rest, by whole rows, below it.
+func (r *Regression) addDerivatives(gradient []float64, curvature kernel.Matrix[float64], w *workspace, first int, weights []float64) {
+	s, p := &w.strip, r.columns
+	x := w.x.Slice(first, first+len(weights))
+	for a := range s.slope {
+		floats.Mul(s.slope[a], weights)
+		for _, values := range s.curvature[a] {
+			floats.Mul(values, weights)
+		}
+	}
+	for a := range r.sets {
+		x.AddAll(gradient[a*p:(a+1)*p], s.slope[a])
+		for b, values := range s.curvature[a] {
+			w.gram.AddTo(curvature.Slice(b*p, (b+1)*p).Columns(a*p, (a+1)*p), x, values)
+		}
+	}
+	for i := 0; r.hasAddends() && i < x.Rows; i++ {
+		addends := r.addendsOf(w, first+i)
+		for n, e := range addends {
+			gradient[e.parameter] += s.slope[e.predictor][i]
+			row := curvature.Row(e.parameter)
+			for a := range r.sets {
+				kernel.Axpy(row[a*p:(a+1)*p], s.between(e.predictor, a, i), x.Row(i))
+			}
+			for _, earlier := range addends[:n+1] {
+				row[earlier.parameter] += s.between(e.predictor, earlier.predictor, i)
+			}
+		}
+	}
+}
+
+// Dispersion is Pearson's statistic over its degrees of freedom. For a Poisson
+// model at its mode it is near 1 if the counts vary as much as the model says.
+func (r *Regression) Dispersion(ctx context.Context, theta []float64, weights sparse.Weights) float64 {
+	total := r.sumStrips(ctx, theta, weights, 1, func(sum []float64, w *workspace, _ int, weights []float64) {
+		for i, slope := range w.strip.slope[0] {
+			if slope != 0 {
+				sum[0] += weights[i] * slope * slope / w.strip.curvature[0][0][i]
+			}
+		}
+	})
+	return total[0] / max(floats.Sum(weights.Values)-float64(len(theta)), 1)
+}

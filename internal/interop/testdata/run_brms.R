@@ -1,0 +1,10 @@
+# Run an emitted brms script, but leave the Stan program and the data that brms
+# makes of it beside the script, for CmdStan, which compiles much sooner than RStan.
+stem <- sub("[.]brms[.]R$", ".made", commandArgs(TRUE)[1])
+brm <- function(formula, data, ..., seed) {
+  cat(brms::stancode(formula, data, ...), file = paste0(stem, ".stan"))
+  unboxed <- lapply(unclass(brms::standata(formula, data, ...)), function(x) if (is.array(x)) x else jsonlite::unbox(x))
+  jsonlite::write_json(unboxed, paste0(stem, ".data.json"), digits = I(17))
+}
+source(commandArgs(TRUE)[1])
+cat(jsonlite::toJSON(list(names = coefficient_names)))

@@ -1,0 +1,144 @@
+package subset_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/algorithms/model"
+	"github.com/pith/pith/datasets"
+	"github.com/pith/pith/datasets/table"
+	"github.com/pith/pith/subset"
+)
+
+func TestAMistakeIsShownWithItsPlace(t *testing.T) {
+	for text, want := range map[string]string{
+		"y ~ a + clinik":        "did you mean \"clinic\"?\n  y ~ a + clinik\n          ^",
+		"y ~ lg(a)":             `no function "lg"; did you mean "log"`,
+		"y ~ a + (b * c":        "never closed\n  y ~ a + (b * c\n          ^",
+		"y ~ my col":            "back-quotes, as in `my age`\n  y ~ my col\n         ^",
+		"y ~ a +":               "ends where a term should follow",
+		"a + b":                 "a response, then ~",
+		"y ~ sqrt(c)":           "row 1: sqrt(c) is not a finite number where c is -0.27",
+		"y ~ I(1/(k - 1))":      "is not a finite number where (k - 1) is 0",
+		"y ~ (a | clinic)":      "only intercepts can vary",
+		"y ~ a + 1 | clinic":    "in brackets",
+		"y ~ a * offset(b)":     "only predictors can interact",
+		"y ~ y + a":             "y is the response",
+		"y ~ a + 2":             "2 is no term",
+		"y ~ relevel(g, 'wes')": `did you mean "west"`,
+		"y ~ ns(k, 8)":          "must differ",
+		"y ~ ns(a, dof = 3)":    "the arguments of ns are x, df",
+		"y ~ poly(k, 4)":        "distinct values, which is 4",
+		"y ~ log(poly(a, 2))":   "cannot stand here",
+		"y ~ .^12":              "too many terms",
+		"y ~ clinic:ward:g:h":   "too many columns",
+		"cbind(ok, k) ~ a":      "needs [Model] binomial",
+		"y ~ " + strings.Repeat("(", 21) + "a" + strings.Repeat(")", 21): "nested only 20 deep",
+	} {
+		spec := subset.CoresetSpec{Model: "linear", Formula: []string{text}, Sizing: subset.Sizing{Size: 50}}
+		if _, err := subset.Coreset(t.Context(), table.Files(table.Options{}, tables["clinics"]), spec); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+// refit gives the fit of a coreset's rows by reading them as a weighted table, which shares nothing with the verdict's.
+func refit(t *testing.T, report *subset.CoresetReport, spec subset.CoresetSpec) *subset.CoresetReport {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "small.csv")
+	if _, err := report.Selection.Write(path, table.WriteOptions{}); err != nil {
+		t.Fatal(err)
+	}
+	spec.Weights = ".weight"
+	again, err := subset.Coreset(t.Context(), table.Files(table.Options{}, path), spec)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return again
+}
+
+func TestALinearCoresetKeepsTheNoiseScale(t *testing.T) {
+	report := coresetOf(t, "randhie", subset.CoresetSpec{
+		Model: "linear", Formula: []string{"meddol ~ logc + xage + linc + disea + physlm + female + idp + health"}, Sizing: subset.Sizing{Size: 500},
+	})
+	columns, err := datasets.RANDHIE()
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Weighted least squares by hand.
+	sigma := func(rows []int, weight func(i int) float64) float64 {
+		x, y, total := mat.NewDense(len(rows), 11, nil), mat.NewVecDense(len(rows), nil), 0.0
+		for i, row := range rows {
+			root := math.Sqrt(weight(i))
+			x.Set(i, int(columns["health"][row]), root)
+			for j, name := range []string{"logc", "xage", "linc", "disea", "physlm", "female", "idp"} {
+				x.Set(i, 4+j, root*columns[name][row])
+			}
+			y.SetVec(i, root*columns["meddol"][row])
+			total += weight(i)
+		}
+		var beta, fitted mat.VecDense
+		if err := beta.SolveVec(x, y); err != nil {
+			t.Fatal(err)
+		}
+		fitted.MulVec(x, &beta)
+		return floats.Distance(fitted.RawVector().Data, y.RawVector().Data, 2) / math.Sqrt(total)
+	}
+	whole := sigma(model.AllRows(report.Rows).Points, func(int) float64 { return 1 })
+	own := sigma(report.Selection.Rows, func(i int) float64 { return report.Selection.Weights[i] })
+	if standardError := whole / math.Sqrt(2*float64(report.Rows)); report.Verdict != "good" || math.Abs(own-whole) > standardError/4 {
+		t.Errorf("a %s coreset has σ = %v, and the data %v", report.Verdict, own, whole)
+	}
+}
+
+func TestOneCoresetServesSeveralFormulasAndEveryLevel(t *testing.T) {
+	spec := subset.CoresetSpec{
+		Model: "negative-binomial,ordinal", Formula: []string{"count ~ c + (1 | clinic)", "grade ~ a + f"},
+		Group: []string{"g"}, Sizing: subset.Sizing{Size: 300}, PriorScale: 100,
+	}
+	report := coresetOf(t, "clinics", spec)
+	for i, again := range refit(t, report, spec).Models {
+		own := report.Models[i]
+		want := slices.Concat(own.Coefficients, own.ExtraParameters, own.VaryingIntercepts)
+		got := slices.Concat(again.Coefficients, again.ExtraParameters, again.VaryingIntercepts)
+		if own.Verdict != "good" || len(got) != []int{28, 5}[i] {
+			t.Fatalf("%s is %s, with %d parameters", own.Formula, own.Verdict, len(got))
+		}
+		for j, c := range want {
+			if shift := (got[j].Original.DataMode - c.Original.DataMode) / c.Original.DataSD; math.Abs(float64(shift)) > 0.1 {
+				t.Errorf("%s: %s moves by %v", own.Formula, c.Name, shift)
+			}
+		}
+	}
+	files, err := report.Emit("stan")
+	if got := slices.Sorted(maps.Keys(files)); err != nil || !slices.Equal(got, []string{".data.json", ".stan", "_2.data.json", "_2.stan"}) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestOnlyAnOverdispersedPoissonFitIsWarnedOf(t *testing.T) {
+	for response, want := range map[string]bool{"count": true, "k": false} {
+		report := coresetOf(t, "clinics", subset.CoresetSpec{Model: "poisson", Formula: []string{response + " ~ c"}, Sizing: subset.Sizing{Size: 30}})
+		if got := strings.Contains(fmt.Sprint(report.Warnings), "negative-binomial"); got != want {
+			t.Errorf("%s: %v", response, report.Warnings)
+		}
+	}
+}
+
+func TestTooFewRowsForTheNoiseArePoorAndNoFailure(t *testing.T) {
+	for _, family := range []string{"linear", "student", "gamma"} {
+		report := coresetOf(t, "clinics", subset.CoresetSpec{Model: family, Formula: []string{"y ~ a + b + c"}, Sizing: subset.Sizing{Size: 3}, NoAdvice: true})
+		if _, err := json.Marshal(report); err != nil || report.Verdict != "poor" {
+			t.Errorf("%s: %s, %v", family, report.Verdict, err)
+		}
+	}
+}

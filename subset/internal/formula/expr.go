@@ -1,0 +1,119 @@
+package formula
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/pith/pith/algorithms/design"
+	"github.com/pith/pith/datasets/table"
+)
+
+type exprKind int
+
+const (
+	nameExpr exprKind = iota
+	numberExpr
+	stringExpr
+	// A callExpr applies a function to its arguments, and an operatorExpr an operator.
+	// Brackets are the operator "(".
+	callExpr
+	operatorExpr
+)
+
+// Expr is a part of a formula.
+type Expr struct {
+	kind exprKind
+	// Name is a column's, a function's or an operator's, or the text of a constant.
+	Name   string
+	number float64
+	args   []*Expr
+	// keyword names the argument that this is, if it has one.
+	keyword string
+	// source is the whole formula, where the part starts at this byte. It is empty if none was typed.
+	source string
+	offset int
+
+	// For a column, Kind is how it must be read, and the caller sets Values.
+	Kind   table.Kind
+	Values design.Column
+}
+
+// Column returns the expression that is just a column.
+func Column(name string) *Expr { return &Expr{kind: nameExpr, Name: name} }
+
+// IsColumn reports whether the expression is just a column.
+func (e *Expr) IsColumn() bool { return e.kind == nameExpr }
+
+func (e *Expr) is(kind exprKind, names ...string) bool {
+	return e.kind == kind && slices.Contains(names, e.Name)
+}
+
+// Label is a column's own name, and otherwise the expression.
+func (e *Expr) Label() string {
+	if e.IsColumn() {
+		return e.Name
+	}
+	return e.String()
+}
+
+var plainName = regexp.MustCompile("^" + namePattern + "$")
+
+// String writes the expression with standard spacing.
+func (e *Expr) String() string {
+	var args []string
+	for _, arg := range e.args {
+		if arg.keyword == "" {
+			args = append(args, arg.String())
+		} else {
+			args = append(args, arg.keyword+" = "+arg.String())
+		}
+	}
+	switch {
+	case e.kind == nameExpr && !plainName.MatchString(e.Name):
+		return "`" + strings.NewReplacer(`\`, `\\`, "`", "\\`").Replace(e.Name) + "`"
+	case e.kind == stringExpr:
+		return strconv.Quote(e.Name)
+	case e.kind == callExpr:
+		return e.Name + "(" + strings.Join(args, ", ") + ")"
+	case e.kind != operatorExpr:
+		return e.Name
+	case e.Name == "(":
+		return "(" + args[0] + ")"
+	case len(args) == 1:
+		return e.Name + args[0]
+	case e.is(operatorExpr, "^", ":", "/"):
+		return args[0] + e.Name + args[1]
+	}
+	return args[0] + " " + e.Name + " " + args[1]
+}
+
+// errorf returns an error that points at the expression.
+func (e *Expr) errorf(format string, args ...any) error {
+	return pointAt(e.source, e.offset, fmt.Errorf(format, args...))
+}
+
+// pointAt adds the text around a place to an error, and a mark below it.
+func pointAt(source string, offset int, err error) error {
+	const reach = 36
+	if source == "" {
+		return err
+	}
+	printable := func(text string) []rune {
+		return []rune(strings.Map(func(r rune) rune {
+			if unicode.IsPrint(r) {
+				return r
+			}
+			return ' '
+		}, text))
+	}
+	before, after := printable(source[:offset]), printable(source[offset:])
+	before, after = before[max(0, len(before)-reach):], after[:min(len(after), reach)]
+	return fmt.Errorf("%w\n  %s%s\n  %s^", err, string(before), string(after), strings.Repeat(" ", len(before)))
+}
+
+// Log returns the expression log(e).
+func Log(e *Expr) *Expr { return &Expr{kind: callExpr, Name: "log", args: []*Expr{e}} }

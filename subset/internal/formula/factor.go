@@ -1,0 +1,120 @@
+package formula
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"sort"
+	"strconv"
+
+	"github.com/pith/pith/algorithms/design"
+	"github.com/pith/pith/internal/suggest"
+)
+
+// Category is Value for an expression whose distinct values are levels.
+func (f *Frame) Category(e *Expr) (design.Column, error) {
+	c, err := f.Value(e)
+	if err != nil || c.Levels != nil {
+		return c, err
+	}
+	distinct := map[float64]bool{}
+	for _, value := range c.All {
+		if distinct[value] = true; len(distinct) > mostTerms {
+			return c, e.errorf("%s has over %d values, which are too many for a category", e, mostTerms)
+		}
+	}
+	values := slices.Sorted(maps.Keys(distinct))
+	coded := c.Map(func(value float64) float64 { return float64(sort.SearchFloat64s(values, value)) })
+	for _, value := range values {
+		coded.Levels = append(coded.Levels, strconv.FormatFloat(value, 'g', -1, 64))
+	}
+	return coded, nil
+}
+
+// StatesOrder reports whether an expression lists its levels.
+func (e *Expr) StatesOrder() bool { return e.is(callExpr, "factor", "ordered") && len(e.args) > 1 }
+
+// factor serves factor(x, levels) and relevel(x, ref).
+func (f *Frame) factor(e *Expr) (c design.Column, err error) {
+	parameter := "levels"
+	if e.Name == "relevel" {
+		parameter = "ref"
+	}
+	args, err := match(e, "x", parameter)
+	if err != nil {
+		return c, err
+	}
+	if e.Name == "relevel" && args[1] == nil {
+		return c, e.errorf("relevel needs the level that goes first")
+	}
+	if c, err = f.Category(args[0]); err != nil || args[1] == nil {
+		return c, err
+	}
+	order, err := constants(args[1])
+	if err != nil {
+		return c, err
+	}
+	if e.Name == "relevel" {
+		if !isString(args[1]) { // R would take a number as a position.
+			return c, args[1].errorf("give the level in quotes")
+		}
+		if _, err := findLevel(c, args[1]); err != nil {
+			return c, err
+		}
+		order = append(order, c.Levels...)
+	}
+	if c, err = Reorder(c, order); err != nil {
+		return c, args[1].errorf("%w", err)
+	}
+	return c, nil
+}
+
+// levelIndex finds a level by its text, or else as the same number.
+func levelIndex(levels []string, text string) int {
+	if at := slices.Index(levels, text); at >= 0 {
+		return at
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	return slices.IndexFunc(levels, func(level string) bool {
+		other, errOther := strconv.ParseFloat(level, 64)
+		return err == nil && errOther == nil && other == number
+	})
+}
+
+func findLevel(c design.Column, text *Expr) (int, error) {
+	at := levelIndex(c.Levels, text.Name)
+	if at < 0 {
+		return 0, text.errorf("%q has no level %q%s", c.Name, text.Name, suggest.Hint(text.Name, c.Levels))
+	}
+	return at, nil
+}
+
+// Reorder puts a category's levels in an order, which may repeat some, or name some that no row has.
+func Reorder(c design.Column, order []string) (design.Column, error) {
+	var levels []string
+	places := slices.Repeat([]int{-1}, len(c.Levels))
+	for _, text := range order {
+		if at := levelIndex(c.Levels, text); at >= 0 && places[at] < 0 {
+			places[at], levels = len(levels), append(levels, c.Levels[at])
+		}
+	}
+	if missing := slices.Index(places, -1); missing >= 0 {
+		return c, fmt.Errorf("the level %q of %q is not in the list", c.Levels[missing], c.Name)
+	}
+	c = c.Map(func(level float64) float64 { return float64(places[int(level)]) })
+	c.Levels = levels
+	return c, nil
+}
+
+// compareLevel serves x == "level" and x != "level".
+func (f *Frame) compareLevel(e *Expr) (design.Column, error) {
+	text := slices.IndexFunc(e.args, isString)
+	c, err := f.Category(e.args[1-text])
+	if err != nil {
+		return c, err
+	}
+	at, err := findLevel(c, e.args[text])
+	c = c.Map(func(level float64) float64 { return indicator((int(level) == at) == (e.Name == "==")) })
+	c.Levels = truth
+	return c, err
+}

@@ -1,0 +1,136 @@
+// Package formula reads model formulas as R users write them, and codes a table's
+// columns as a design whose span is that of R's model.matrix.
+package formula
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/pith/pith/datasets/table"
+	"github.com/pith/pith/internal/suggest"
+)
+
+// Formula is a model's response and terms.
+type Formula struct {
+	// Text is empty if none was typed.
+	Text string
+	// Response has one expression, or for cbind the successes and the failures.
+	Response  []*Expr
+	Intercept bool
+	// Offsets are added to the linear predictor. Varying holds the g of each (1 | g).
+	Offsets, Varying []*Expr
+
+	// A term is a set of the variables, which are in order of appearance.
+	variables []*Expr
+	terms     []term
+}
+
+// Names is what a formula needs to know of a table.
+type Names struct {
+	// Resolve returns the name of the column that a reference means.
+	Resolve func(reference string) (string, error)
+	// Others lists the columns that a dot stands for, less those taken.
+	Others func(taken ...string) []string
+}
+
+// Plain returns the formula response ~ a + b + … of some columns. The response may be empty.
+func Plain(response string, predictors []string) *Formula {
+	f := &Formula{Intercept: response != ""}
+	if response != "" {
+		f.Response = []*Expr{Column(response)}
+	}
+	for i, name := range predictors {
+		f.variables, f.terms = append(f.variables, Column(name)), append(f.terms, term{i})
+	}
+	return f
+}
+
+// New reads a formula, and expands it into terms.
+func New(text string, names Names) (*Formula, error) {
+	root, err := parse(text)
+	if err != nil {
+		return nil, err
+	}
+	if err := resolve(root, names); err != nil {
+		return nil, err
+	}
+	f := &Formula{Text: text, Response: root.args[:1], Intercept: true}
+	if response := root.args[0]; response.is(callExpr, "cbind") {
+		if len(response.args) != 2 {
+			return nil, response.errorf("cbind takes the successes and the failures")
+		}
+		f.Response = response.args
+	}
+	var taken []string
+	for _, column := range f.Columns() {
+		taken = append(taken, column.Name)
+	}
+	x := expansion{Formula: f, others: names.Others(taken...), numbers: map[string]int{}}
+	if f.terms, err = x.expand(root.args[1], true); err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(f.terms, func(a, b term) int { return len(a) - len(b) })
+	for _, t := range f.terms {
+		if e := f.variables[t[0]]; len(t) == 1 && e.String() == root.args[0].String() {
+			return nil, e.errorf("%s is the response, so it cannot be a predictor", e)
+		}
+	}
+	return f, nil
+}
+
+// resolve checks each function's name, and gives each column its own.
+func resolve(e *Expr, names Names) error {
+	if e.kind == callExpr && !slices.Contains(functionNames(), e.Name) {
+		return e.errorf("there is no function %q%s", e.Name, cmp.Or(suggest.Hint(e.Name, functionNames()), "; there are "+strings.Join(functionNames(), ", ")))
+	}
+	if e.IsColumn() && e.Name != "." {
+		name, err := names.Resolve(e.Name)
+		if err != nil {
+			return e.errorf("%w", err)
+		}
+		e.Name = name
+	}
+	for _, arg := range e.args {
+		if err := resolve(arg, names); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Predictors lists the variables that some term has.
+func (f *Formula) Predictors() (used []*Expr) {
+	for _, v := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(f.terms...)))) {
+		used = append(used, f.variables[v])
+	}
+	return used
+}
+
+// Columns lists every use of a column, and sets its Kind where the formula decides that.
+// The caller must give each its Values.
+func (f *Formula) Columns() (uses []*Expr) {
+	var visit func(e *Expr, kind table.Kind)
+	visit = func(e *Expr, kind table.Kind) {
+		switch {
+		case e.IsColumn():
+			e.Kind = cmp.Or(e.Kind, kind)
+			uses = append(uses, e)
+		case e.is(callExpr, factorFunctions...), e.is(operatorExpr, "==", "!=") && slices.ContainsFunc(e.args, isString):
+			kind = table.Category
+		case !e.is(operatorExpr, "(") && !e.is(callExpr, "I"):
+			kind = table.Number
+		}
+		for _, arg := range e.args {
+			visit(arg, kind)
+		}
+	}
+	for kind, parts := range [][]*Expr{table.Auto: slices.Concat(f.Response, f.Predictors()), table.Number: f.Offsets, table.Category: f.Varying} {
+		for _, e := range parts {
+			visit(e, table.Kind(kind))
+		}
+	}
+	return uses
+}
+
+func isString(e *Expr) bool { return e.kind == stringExpr }

@@ -1,0 +1,170 @@
+package formula
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/algorithms/design"
+)
+
+const cubic = 3
+
+// spline gives the basis of bs, or of ns, whose cubics are straight at both ends.
+// Neither has the constant in its span.
+func (f *Frame) spline(e *Expr) (columns []design.Column, err error) {
+	natural, parameters := e.Name == "ns", []string{"x", "df", "knots", "degree", "Boundary.knots"}
+	if natural {
+		parameters = slices.Delete(parameters, 3, 4)
+	}
+	args, err := match(e, parameters...)
+	if err != nil {
+		return nil, err
+	}
+	// Without inner knots, the basis has so many columns.
+	degree, fewest := cubic, 1
+	if !natural {
+		if degree, err = wholeNumber(args[3], cubic, 1, mostDegree); err != nil {
+			return nil, err
+		}
+		fewest = degree
+	}
+	x, errX := f.Numbers(args[0])
+	width, errWidth := wholeNumber(args[1], fewest, fewest, mostBasisColumns)
+	if err := cmp.Or(errX, errWidth); err != nil {
+		return nil, err
+	}
+	inner, ends, err := f.knots(e, x, width-fewest, args[2], args[len(args)-1])
+	if err != nil {
+		return nil, err
+	}
+	b := bSplines{degree, slices.Concat(slices.Repeat(ends[:1], degree+1), inner, slices.Repeat(ends[1:], degree+1))}
+	mixtures := b.allButFirst()
+	if natural {
+		mixtures = b.natural()
+	}
+	for _, mixture := range mixtures {
+		columns = append(columns, x.Map(func(v float64) float64 { return b.value(mixture, v) }))
+	}
+	return columns, nil
+}
+
+// knots returns those given, or else count quantiles of x, and its range.
+func (f *Frame) knots(e *Expr, x design.Column, count int, givenInner, givenEnds *Expr) (inner, ends []float64, err error) {
+	sorted := make([]float64, x.Len)
+	for row, value := range x.All {
+		sorted[row] = value
+	}
+	slices.Sort(sorted)
+	for i := range count {
+		at, fraction := math.Modf(float64(x.Len-1) * float64(i+1) / float64(count+1))
+		low, high := sorted[int(at)], sorted[min(int(at)+1, x.Len-1)]
+		inner = append(inner, low+fraction*(high-low))
+	}
+	inner, errInner := sortedNumbers(givenInner, inner)
+	ends, errEnds := sortedNumbers(givenEnds, []float64{sorted[0], sorted[x.Len-1]})
+	if err := cmp.Or(errInner, errEnds); err != nil {
+		return nil, nil, err
+	}
+	if len(ends) != 2 || ends[0] > sorted[0] || ends[1] < sorted[x.Len-1] {
+		return nil, nil, givenEnds.errorf("two boundary knots must enclose the values, from %g to %g", sorted[0], sorted[x.Len-1])
+	}
+	if all := slices.Concat(ends[:1], inner, ends[1:]); !slices.IsSorted(all) || len(slices.Compact(slices.Clone(all))) < len(all) {
+		return nil, nil, e.errorf("the knots %s must differ, and lie between the first and the last; give fewer degrees of freedom, or knots = c(…)", vector(all))
+	}
+	if givenInner == nil && count > 0 {
+		f.Note(fmt.Sprintf("%s has knots = %s, Boundary.knots = %s; give both when you fit the coreset, whose own quantiles differ", e, vector(inner), vector(ends)))
+	}
+	return inner, ends, nil
+}
+
+func sortedNumbers(e *Expr, fallback []float64) (numbers []float64, err error) {
+	if e == nil {
+		return fallback, nil
+	}
+	texts, err := constants(e)
+	if err != nil {
+		return nil, err
+	}
+	for _, text := range texts {
+		number, err := strconv.ParseFloat(text, 64)
+		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) || len(texts) > mostBasisColumns {
+			return nil, e.errorf("at most %d finite numbers are needed here", mostBasisColumns)
+		}
+		numbers = append(numbers, number)
+	}
+	slices.Sort(numbers)
+	return numbers, nil
+}
+
+// vector writes numbers as R does.
+func vector(values []float64) string {
+	return "c(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(values), "[]"), " ", ", ") + ")"
+}
+
+// bSplines is the B-spline basis on knots whose first and last are repeated degree + 1 times.
+type bSplines struct {
+	degree int
+	knots  []float64
+}
+
+func (b bSplines) count() int { return len(b.knots) - b.degree - 1 }
+
+// value evaluates Σ mixture[j]·B[j](x) by de Boor's algorithm.
+func (b bSplines) value(mixture []float64, x float64) float64 {
+	span := b.degree
+	for span+1 < b.count() && b.knots[span+1] <= x {
+		span++
+	}
+	var buffer [mostDegree + 1]float64
+	points := buffer[:copy(buffer[:], mixture[span-b.degree:span+1])]
+	for round := 1; round <= b.degree; round++ {
+		for j := b.degree; j >= round; j-- {
+			left, right := b.knots[span-b.degree+j], b.knots[span+1+j-round]
+			points[j] = points[j-1] + (x-left)/(right-left)*(points[j]-points[j-1])
+		}
+	}
+	return points[b.degree]
+}
+
+// derivative returns a mixture's derivative, as a spline of one degree less.
+func (b bSplines) derivative(mixture []float64) (bSplines, []float64) {
+	slopes := make([]float64, len(mixture)-1)
+	for j := range slopes {
+		slopes[j] = float64(b.degree) * (mixture[j+1] - mixture[j]) / (b.knots[j+b.degree+1] - b.knots[j+1])
+	}
+	return bSplines{b.degree - 1, b.knots[1 : len(b.knots)-1]}, slopes
+}
+
+// allButFirst returns the mixtures that are one B-spline each.
+func (b bSplines) allButFirst() (mixtures [][]float64) {
+	for j := 1; j < b.count(); j++ {
+		mixture := make([]float64, b.count())
+		mixture[j] = 1
+		mixtures = append(mixtures, mixture)
+	}
+	return mixtures
+}
+
+// natural returns orthonormal mixtures of all but the first whose second derivative is zero at both ends.
+func (b bSplines) natural() (mixtures [][]float64) {
+	bends := mat.NewDense(b.count()-1, 2, nil)
+	for j, mixture := range b.allButFirst() {
+		lower, slopes := b.derivative(mixture)
+		_, second := lower.derivative(slopes)
+		bends.SetRow(j, []float64{second[0], second[len(second)-1]})
+	}
+	var qr mat.QR
+	var q mat.Dense
+	qr.Factorize(bends)
+	qr.QTo(&q)
+	for j := 2; j < b.count()-1; j++ {
+		mixtures = append(mixtures, append([]float64{0}, mat.Col(nil, j, &q)...))
+	}
+	return mixtures
+}
