@@ -186,12 +186,17 @@ func (o *coresetFlags) complete(cmd *cobra.Command) (err error) {
 }
 
 // parseLevels reads COLUMN=A,B,C as a line of CSV, where a field with a comma is quoted whole.
+// COLUMN=,A,B,C means the same, and lets the column's name have any signs.
 func parseLevels(flags []string) (map[string][]string, error) {
 	levels := map[string][]string{}
 	for _, text := range flags {
 		fields, err := csv.NewReader(strings.NewReader(text)).Read()
 		if err != nil || !strings.Contains(fields[0], "=") {
 			return nil, fmt.Errorf("--levels is %q, but must be COLUMN=A,B,C", text)
+		}
+		if column, alone := strings.CutSuffix(fields[0], "="); alone {
+			levels[column] = fields[1:]
+			continue
 		}
 		column, first, _ := strings.Cut(fields[0], "=")
 		levels[column] = append([]string{first}, fields[1:]...)

@@ -57,7 +57,7 @@ func TestCoresetLinearModelIsLeastSquaresInStandardUnits(t *testing.T) {
 		s := summaryOf[subset.CoresetReport](t, "coreset t.csv --model linear --response level --predictors x --prior-scale 1e6 --size 40 "+flags)
 		wantNote(t, s, `"level" is standardised`)
 		r, slope := stat.Correlation(x, response, nil), s.Coefficients[1]
-		if math.Abs(float64(slope.DataMode)-r) > 1e-9 || math.Abs(float64(slope.DataSD)-math.Sqrt((1-r*r)/398)) > 1e-9 || s.Verdict != "good" {
+		if math.Abs(float64(slope.DataMode)-r) > 1e-9 || math.Abs(float64(slope.DataSD)-math.Sqrt((1-r*r)/400)) > 1e-9 || s.Verdict != "good" {
 			t.Errorf("%q: %s, %+v for a correlation of %v", flags, s.Verdict, slope, r)
 		}
 	}
@@ -174,7 +174,7 @@ func TestCoresetPlotsAndEmits(t *testing.T) {
 					t.Errorf("%s is empty", stem+suffix)
 				}
 			}
-			script := contents(t, stem+emit.Suffixes(language, 1)[len(emit.Suffixes(language))-1])
+			script := contents(t, stem+emit.Suffixes(language, 1)[len(emit.Suffixes(language, 1))-1])
 			if weight := columnsOf(t, stem+".csv")[".weight"][7]; !strings.Contains(script, weight) {
 				t.Errorf("%s lacks the weight %s", stem, weight)
 			}

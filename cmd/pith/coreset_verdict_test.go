@@ -28,7 +28,7 @@ func TestOriginalUnitsAreThoseOfLeastSquares(t *testing.T) {
 	}
 	intercept, slope := stat.LinearRegression(z, level, nil, false)
 	s := summaryOf[subset.CoresetReport](t, "coreset t.csv --model linear --response level --predictors z --prior-scale 1e8 --size 30")
-	deviation := slope / stat.Correlation(z, level, nil) * math.Sqrt((1-stat.RSquared(z, level, nil, intercept, slope))/398)
+	deviation := slope / stat.Correlation(z, level, nil) * math.Sqrt((1-stat.RSquared(z, level, nil, intercept, slope))/400)
 	got := []float64{float64(s.Coefficients[0].Original.DataMode), float64(s.Coefficients[1].Original.DataMode), float64(s.Coefficients[1].Original.DataSD)}
 	if want := []float64{intercept, slope, deviation}; !floats.EqualApprox(got, want, 1e-8) {
 		t.Errorf("got %v, want %v", got, want)
