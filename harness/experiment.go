@@ -28,6 +28,9 @@ type Experiment[P any] struct {
 	// Portable promises that the trials record the same values on every
 	// processor. The check then never turns loose, and any machine may do a trial.
 	Portable bool
+	// Join, if set, returns the parameters with the user's methods among them, in
+	// a field tagged `toml:"-"`. Without it the experiment takes no commands.
+	Join func(P, Guests) (P, error)
 	// Validate, if set, refuses bad parameters before any work starts. Its
 	// error should name the key.
 	Validate func(P) error

@@ -13,6 +13,8 @@ type Figure struct {
 	// Name has lower-case letters, digits and hyphens. A further figure's files
 	// are EXPERIMENT_NAME.png and so on.
 	Name string
+	// Timed marks a further figure that shows [Seconds], and so needs a run with --timed.
+	Timed bool
 }
 
 // Kind is the way in which a panel shows its curves.
@@ -82,6 +84,8 @@ type Curve struct {
 	Label  string
 	Color  Color
 	Dashed bool
+	// Optional leaves the curve out if nothing was recorded for it, which is otherwise an error.
+	Optional bool
 	// XMetric, if set, places each point at the mean of this other metric of
 	// the same case, method and x.
 	XMetric string

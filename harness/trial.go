@@ -3,8 +3,10 @@ package harness
 import (
 	"fmt"
 	"math/rand/v2"
+	"time"
 
 	"github.com/pith/pith/harness/internal/record"
+	"github.com/pith/pith/harness/internal/scope"
 )
 
 // traceSteps is the most intervals that a thinned trace has.
@@ -18,8 +20,9 @@ type Trial struct {
 	// Index counts the trials of a case from 0.
 	Index int
 
-	id  record.ID
-	log record.Log
+	id    record.ID
+	scope scope.Scope
+	log   record.Log
 }
 
 // Rand returns the start of a random stream, hashed from the seed, the
@@ -34,7 +37,24 @@ func (t *Trial) Rand(stream string) *rand.Rand {
 // Both numbers keep 10 significant digits. The trial fails if either is NaN or
 // infinite, or if that method, metric and x already have a value.
 func (t *Trial) Record(method, metric string, x, value float64) {
-	t.log.Add(record.Key{Case: t.id.Case, Method: method, Metric: metric, X: x}, value)
+	if t.Wants(method) {
+		t.log.Add(record.Key{Case: t.id.Case, Method: method, Metric: metric, X: x}, value)
+	}
+}
+
+// Wants reports whether the run includes a method. What is recorded for one that
+// --method leaves out is dropped, so a trial need only ask in order to save work.
+func (t *Trial) Wants(method string) bool { return t.scope.HasMethod(method) }
+
+// Seconds is the metric of [Trial.RecordSeconds].
+const Seconds = "seconds"
+
+// RecordSeconds notes how long a method took at x. Only a run with --timed keeps
+// it, so it stays out of committed results, and the check passes it by.
+func (t *Trial) RecordSeconds(method string, x float64, elapsed time.Duration) {
+	if t.scope.Timed {
+		t.Record(method, Seconds, x, elapsed.Seconds())
+	}
 }
 
 // RecordTrace notes trace[i] at x = i for i = 0 … last, thinned to about 100

@@ -1,5 +1,5 @@
 // Package cli gives a list of experiments its command line: list, run,
-// reproduce, check, plot, scorecard, report and compare, and for clusters plan,
+// reproduce, check, plot, scorecard, report, compare and version, and for clusters plan,
 // work, merge and cache.
 package cli
 
@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -87,6 +88,9 @@ func (a App) Main(ctx context.Context, args []string, stdout, stderr io.Writer) 
 	root.AddCommand(p.planCommand(), p.workCommand(), p.mergeCommand(), p.cacheCommand())
 	root.AddCommand(p.plotCommand(), p.scorecardCommand(), p.reportCommand(), p.compareCommand())
 	root.AddCommand(a.Commands...)
+	if !slices.ContainsFunc(a.Commands, func(own *cobra.Command) bool { return own.Name() == "version" }) {
+		root.AddCommand(p.versionCommand())
+	}
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra reads os.Args
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -16,6 +16,7 @@ import (
 	"github.com/pith/pith/harness/internal/compare"
 	"github.com/pith/pith/harness/internal/result"
 	"github.com/pith/pith/harness/internal/run"
+	"github.com/pith/pith/harness/internal/sweep"
 )
 
 // batch is what a run computes, and where it goes. A sweep's plan has one
@@ -26,6 +27,8 @@ type batch struct {
 	out run.Folder
 	// swept lists, by the name of an experiment, the keys that it sweeps.
 	swept map[string][]string
+	// goal is what the sweeps optimise, if anything.
+	goal sweep.Goal
 	// report is set if the run ends by writing the report.
 	report bool
 	// moves says how each experiment differs from its committed results, if it has any.
@@ -34,18 +37,23 @@ type batch struct {
 
 // batchFlags are the flags that, with the settings, decide a batch.
 type batchFlags struct {
-	out       string
-	sweeps    []string
-	overwrite bool
+	out                string
+	sweeps             []string
+	overwrite          bool
+	minimise, maximise string
 }
 
 func (p *program) scratch() string { return p.Name + "-out" }
 
-func (p *program) addBatchFlags(cmd *cobra.Command) *batchFlags {
+func (p *program) addBatchFlags(cmd *cobra.Command, settings *settingFlags) *batchFlags {
 	f, flags := &batchFlags{}, cmd.Flags()
 	flags.StringVar(&f.out, "out", "", "write results/ and figures/ in `DIR` (default ., or "+p.scratch()+" if a setting is overridden or swept)")
 	flags.StringArrayVar(&f.sweeps, "sweep", nil, "run each value of `KEY=VALUE,VALUE`, and plot the metrics against it; repeat for a grid")
 	flags.BoolVar(&f.overwrite, "overwrite", false, "let overridden settings replace the project's own results")
+	flags.StringVar(&f.minimise, "minimise", "", "name the point of a sweep with the lowest mean of `METRIC`")
+	flags.StringVar(&f.maximise, "maximise", "", "name the point of a sweep with the highest mean of `METRIC`")
+	cmd.MarkFlagsMutuallyExclusive("minimise", "maximise")
+	flags.BoolVar(&settings.scope.Timed, "timed", false, "keep and draw the seconds that methods take; trials then run one at a time, unless --jobs is given")
 	return f
 }
 
@@ -62,6 +70,9 @@ func (p *program) newBatch(cmd *cobra.Command, settings *settingFlags, f *batchF
 	if err != nil {
 		return nil, err
 	}
+	if b.goal, err = p.newGoal(f, b.swept); err != nil {
+		return nil, Usage(err)
+	}
 	for _, e := range experiments {
 		switch err := e.FindData(); {
 		case errors.Is(err, harness.ErrUnavailable):
@@ -77,15 +88,16 @@ func (p *program) newBatch(cmd *cobra.Command, settings *settingFlags, f *batchF
 	case b.out == "":
 		b.out = run.Folder(p.scratch())
 		fmt.Fprintf(stderr, "Settings are overridden, so this run writes to %s/ (choose with --out).\n", b.out)
-	case !f.overwrite:
-		return b, b.guardResults(stderr)
+	default:
+		return b, b.guardResults(stderr, f.overwrite)
 	}
 	return b, nil
 }
 
 // guardResults refuses to replace a project's own results by ones with other
-// settings. In any other folder it only says so.
-func (b *batch) guardResults(stderr io.Writer) error {
+// settings, unless overwrite is set, and ever by a part, seconds or commands. In
+// any other folder it only says so.
+func (b *batch) guardResults(stderr io.Writer, overwrite bool) error {
 	for _, e := range b.plan {
 		folder := b.folder(e)
 		var stored result.Manifest
@@ -98,7 +110,10 @@ func (b *batch) guardResults(stderr io.Writer) error {
 			changes = "its manifest cannot be read"
 		}
 		switch {
-		case changes == "":
+		case isProject(string(folder)) && stored.Scope.IsZero() && !e.Settings.Scope.IsZero():
+			return Usage(fmt.Errorf("%s holds the project's own results, which this run (%s) cannot replace; choose another --out",
+				folder.Results(e.Name), e.Settings.Scope))
+		case changes == "" || overwrite:
 		case isProject(string(folder)):
 			return Usage(fmt.Errorf("%s holds the project's own results, made with other settings (%s); choose another --out, or add --overwrite",
 				folder.Results(e.Name), changes))

@@ -13,6 +13,7 @@ import (
 
 	"github.com/pith/pith/harness"
 	"github.com/pith/pith/harness/internal/check"
+	"github.com/pith/pith/harness/internal/report"
 	"github.com/pith/pith/harness/internal/result"
 	"github.com/pith/pith/harness/internal/run"
 )
@@ -22,127 +23,202 @@ func (p *program) checkCommand() *cobra.Command {
 		Use:   "check [NAME...]",
 		Short: "Rerun experiments and compare them with the stored results",
 		Long: "Rerun experiments and compare every trial's values and every verdict with the stored results.\n" +
-			"If those were made with other floating-point arithmetic, means are compared instead, and the\n" +
-			"output says so. Nothing is written.",
-		Example:   p.examples("check", "check NAME --against "+p.Name+"-out --trials 3"),
+			"If an experiment is not portable, and those were made with other floating-point arithmetic,\n" +
+			"means are compared instead, and the output says so. Nothing is written.",
+		Example:   p.examples("check", "check NAME --exact --format junit", "check NAME --against "+p.Name+"-out --trials 3"),
 		ValidArgs: p.names,
 	}
-	flags := addSettingFlags(cmd)
-	against := cmd.Flags().String("against", ".", "compare with the results/ in `DIR`")
-	noSkip := cmd.Flags().Bool("no-skip", false, "fail if an experiment's data is not available")
+	c := &checker{program: p.Name, settings: addSettingFlags(cmd), stored: map[string]*result.Stored{}}
+	c.settings.addPartFlags()
+	cmd.Flags().StringVar((*string)(&c.folder), "against", ".", "compare with the results/ in `DIR`")
+	cmd.Flags().BoolVar(&c.noSkip, "no-skip", false, "fail if an experiment's data is not available")
+	cmd.Flags().BoolVar(&c.exact, "exact", false, "fail if an experiment could only be compared loosely")
+	format := cmd.Flags().String("format", "text", "print the outcome as text, json, junit or markdown; the last three send the text to standard error")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		experiments, err := p.configure(flags, args)
-		if err != nil {
+		write := check.Formats[*format]
+		if write == nil && *format != "text" {
+			return Usage(fmt.Errorf("--format must be text, json, junit or markdown, not %q", *format))
+		}
+		c.text = cmd.OutOrStdout()
+		if write != nil {
+			c.text = cmd.ErrOrStderr()
+		}
+		if err := p.check(cmd, c, args); err != nil {
 			return err
 		}
-		c := &checker{out: cmd.OutOrStdout(), folder: run.Folder(*against), noSkip: *noSkip, stored: map[string]*result.Stored{}}
-		entries, err := os.ReadDir(c.folder.Results(""))
-		if err != nil {
-			return Usage(fmt.Errorf("no stored results to compare with (see --against): %w", err))
-		}
-		if len(args) == 0 {
-			c.refuseOrphans(entries, p.names)
-		}
-		var plan run.Plan
-		for _, e := range experiments {
-			if c.inspect(e) {
-				plan = append(plan, e)
+		// Reruns end in any order.
+		slices.SortStableFunc(c.outcomes, func(a, b check.Outcome) int {
+			return slices.Index(p.names, a.Experiment) - slices.Index(p.names, b.Experiment)
+		})
+		if write != nil {
+			if err := write(cmd.OutOrStdout(), p.Name, c.outcomes); err != nil {
+				return err
 			}
 		}
-		progress := newProgress(cmd.ErrOrStderr(), plan.Len())
-		if progress.bar != nil && isTerminal(c.out) {
-			c.out = progress
-		}
-		for done := range run.Gather(plan, progress.count(run.Local(cmd.Context(), plan, flags.jobs))) {
-			c.compare(done)
-		}
-		progress.close()
-		return failure("the check", c.failed)
+		return c.failure()
 	}
 	return cmd
 }
 
-// checker reports on each experiment, and remembers those that failed.
-type checker struct {
-	out    io.Writer
-	folder run.Folder
-	noSkip bool
-	stored map[string]*result.Stored
-	failed []string
+// check gives c an outcome for each experiment that args name.
+func (p *program) check(cmd *cobra.Command, c *checker, args []string) error {
+	experiments, err := p.configure(c.settings, args)
+	if err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(c.folder.Results(""))
+	if err != nil {
+		return Usage(fmt.Errorf("no stored results to compare with (see --against): %w", err))
+	}
+	if len(args) == 0 {
+		c.refuseOrphans(entries, p.names)
+	}
+	var plan run.Plan
+	for _, e := range experiments {
+		if outcome, settled := c.inspect(e); settled {
+			c.add(e.Name, outcome)
+		} else {
+			plan = append(plan, e)
+		}
+	}
+	progress := newProgress(cmd.ErrOrStderr(), plan.Len())
+	if progress.bar != nil && isTerminal(c.text) {
+		c.text = progress
+	}
+	for done := range run.Gather(plan, progress.count(run.Local(cmd.Context(), plan, c.settings.jobs))) {
+		c.add(done.Name, c.compare(done))
+	}
+	progress.close()
+	return cmd.Context().Err()
 }
 
-func (c *checker) fail(name, why string, problems ...string) {
-	c.failed = append(c.failed, name)
-	printList(c.out, fmt.Sprintf("%s: FAILED: %s", name, why), problems)
+// checker reports on each experiment as soon as it can, and keeps the outcomes.
+type checker struct {
+	program       string
+	settings      *settingFlags
+	folder        run.Folder
+	noSkip, exact bool
+	text          io.Writer
+
+	stored   map[string]*result.Stored
+	outcomes []check.Outcome
+}
+
+func (c *checker) add(name string, o check.Outcome) {
+	o.Experiment = name
+	c.outcomes = append(c.outcomes, o)
+	fmt.Fprint(c.text, o.Text())
+}
+
+func (c *checker) failure() error {
+	var failed []string
+	for _, o := range c.outcomes {
+		if o.Status == check.Failed {
+			failed = append(failed, o.Experiment)
+		}
+	}
+	return failure("the check", failed)
+}
+
+func failing(why string, problems ...string) check.Outcome {
+	return check.Outcome{Status: check.Failed, Summary: why, Problems: problems}
+}
+
+// outdated is the failure of stored results that a new run would mend.
+func (c *checker) outdated(name, why string, problems ...string) check.Outcome {
+	o := failing(why, problems...)
+	var options []string
+	flags := c.settings.cmd.Flags()
+	for _, key := range []string{"config", "trials", "seed"} {
+		if flags.Changed(key) {
+			options = append(options, "--"+key, flags.Lookup(key).Value.String())
+		}
+	}
+	for _, assignment := range c.settings.sets {
+		options = append(options, "--set", assignment)
+	}
+	if len(options) > 0 && isProject(string(c.folder)) {
+		options = append(options, "--overwrite")
+	}
+	if len(options) > 0 || c.folder != "." {
+		options = append(options, "--out", string(c.folder))
+	}
+	o.Accept = c.program + " run " + name
+	for _, word := range options {
+		o.Accept += " " + report.ShellQuote(word)
+	}
+	return o
 }
 
 func (c *checker) refuseOrphans(entries []os.DirEntry, known []string) {
 	for _, entry := range entries {
 		if name := entry.Name(); entry.IsDir() && !strings.HasPrefix(name, ".") && !slices.Contains(known, name) {
-			c.fail(name, c.folder.Results(name)+" belongs to no experiment")
+			c.add(name, failing(c.folder.Results(name)+" belongs to no experiment"))
 		}
 	}
 }
 
-// inspect checks all that needs no rerun, and reports whether to go on to one.
-func (c *checker) inspect(e *run.Experiment) bool {
+// inspect checks all that needs no rerun, and reports whether that settles the outcome.
+func (c *checker) inspect(e *run.Experiment) (o check.Outcome, settled bool) {
 	dataErr := e.FindData()
 	unavailable := errors.Is(dataErr, harness.ErrUnavailable)
 	if dataErr != nil && (!unavailable || c.noSkip) {
-		c.fail(e.Name, "it cannot be rerun", dataErr.Error())
-		return false
+		return failing("it cannot be rerun", dataErr.Error()), true
 	}
 	dir := c.folder.Results(e.Name)
 	if _, err := os.Stat(dir); unavailable && errors.Is(err, fs.ErrNotExist) {
-		fmt.Fprintf(c.out, "%s: skipped, and it has no stored results: %v\n", e.Name, dataErr)
-		return false
+		return check.Outcome{Status: check.Skipped, Summary: fmt.Sprintf("%v; it has no stored results", dataErr)}, true
 	}
 	stored, err := result.Load(dir)
 	if err != nil {
-		c.fail(e.Name, "its stored results cannot be read", err.Error())
-		return false
+		return c.outdated(e.Name, "its stored results cannot be read", err.Error()), true
 	}
 	if problems := check.Files(stored); len(problems) > 0 {
-		c.fail(e.Name, "its stored files disagree with each other", problems...)
-		return false
+		return c.outdated(e.Name, "its stored files disagree with each other", problems...), true
 	}
+	check.Narrow(stored, e.Settings.Scope, e.Claims)
 	problems := check.Settings(stored.Manifest, e.Manifest())
 	if !unavailable {
 		problems = append(problems, check.Data(stored.Manifest.Data, e.Datasets)...)
 	}
 	if len(problems) > 0 {
-		c.fail(e.Name, "its stored results were made with other settings or data", problems...)
-		return false
+		return c.outdated(e.Name, "its stored results were made with other settings or data", problems...), true
 	}
 	if problems := check.Claims(stored, e.Claims); len(problems) > 0 {
-		c.fail(e.Name, "its stored claims do not follow from its stored trials", problems...)
-		return false
+		return c.outdated(e.Name, "its stored claims do not follow from its stored trials", problems...), true
 	}
 	if unavailable {
-		fmt.Fprintf(c.out, "%s: skipped, though its stored files agree with each other: %v\n", e.Name, dataErr)
-		return false
+		return check.Outcome{Status: check.Skipped, Summary: fmt.Sprintf("%v; its stored files agree with each other", dataErr)}, true
+	}
+	if c.exact && stored.Manifest.Arithmetic != e.Arithmetic() {
+		return failing("--exact refuses a " + looseComparison(e, stored)), true
 	}
 	c.stored[e.Name] = stored
-	return true
+	return check.Outcome{}, false
 }
 
-func (c *checker) compare(done run.Finished) {
+func looseComparison(e *run.Experiment, stored *result.Stored) string {
+	return fmt.Sprintf("loose comparison of means, as the arithmetic is %s here and was %s", e.Arithmetic(), stored.Manifest.Arithmetic)
+}
+
+func (c *checker) compare(done run.Finished) check.Outcome {
 	stored := c.stored[done.Name]
 	delete(c.stored, done.Name)
 	if len(done.Problems) > 0 {
-		c.fail(done.Name, "the rerun did not complete", done.Problems...)
-		return
+		return failing("the rerun did not complete", done.Problems...)
 	}
-	report := check.Compare(stored.Result, done.Result, done.Claims)
-	how := "tight comparison of every trial"
-	if report.Loose {
-		how = fmt.Sprintf("loose comparison of means, as the arithmetic is %s here and was %s",
-			done.Result.Manifest.Arithmetic, stored.Manifest.Arithmetic)
+	differences := check.Compare(stored.Result, done.Result, done.Claims)
+	comparison, how := "tight", "tight comparison of every trial"
+	if differences.Loose {
+		comparison, how = "loose", looseComparison(done.Experiment, stored)
 	}
-	if len(report.Problems) > 0 {
-		c.fail(done.Name, "the rerun differs ("+how+")", report.Problems...)
-		return
+	o := check.Outcome{
+		Status:  check.Passed,
+		Summary: fmt.Sprintf("rows: %d, trials: %d, claims: %d; %s", len(stored.Table.Rows), stored.Table.Trials, len(stored.Findings), how),
 	}
-	printList(c.out, fmt.Sprintf("%s: ok (rows: %d, trials: %d, claims: %d; %s)",
-		done.Name, len(stored.Table.Rows), stored.Table.Trials, len(stored.Findings), how), report.Notes)
+	if !differences.Passed() {
+		o = c.outdated(done.Name, "the rerun differs ("+how+")")
+	}
+	o.Comparison, o.Curves, o.Verdicts = comparison, differences.Curves, differences.Verdicts
+	return o
 }

@@ -46,14 +46,14 @@ func TestCheckFindsFaultsInCode(t *testing.T) {
 		faults faults
 		parts  []string
 	}{
-		"quota":       {faults{quota: 1}, []string{"method quota, metric share, x = 1: expected", "0.2", "0.21"}},
-		"gradient":    {faults{flip: true}, []string{"method descent, metric loss, x = 10", `claim descends: expected "holds"`}},
-		"chaotic":     {faults{flip: true, stream: "other"}, []string{"method descent, metric loss, x = 10"}},
-		"missing row": {faults{drop: true}, []string{"metric share, x = 2: stored, but missing"}},
-		"extra row":   {faults{more: true}, []string{"method new, metric loss, x = 0: extra"}},
+		"quota":       {faults{quota: 1}, []string{"Moved: quota, in 1 curve.", "0.2          0.21        +5%     2 of 2, from x = 1", "No verdict changed."}},
+		"gradient":    {faults{flip: true}, []string{"paper  descent  loss    10", "Verdict on descends: holds → fails"}},
+		"chaotic":     {faults{flip: true, stream: "other"}, []string{"paper  descent  loss    10"}},
+		"missing row": {faults{drop: true}, []string{"Moved: quota", "gone"}},
+		"extra row":   {faults{more: true}, []string{"Moved: new", "  new     1 of 1"}},
 	} {
 		inBothModes(t, name, func(t *testing.T, mode string) {
-			expect(t, app(toy(test.faults)), "check", 1, append(test.parts, "toy: FAILED", mode+" comparison")...)
+			expect(t, app(toy(test.faults)), "check", 1, append(test.parts, "toy: FAILED", mode+" comparison", "To accept the new numbers: lab run toy\n")...)
 		})
 	}
 	inBothModes(t, "panic", func(t *testing.T, _ string) {

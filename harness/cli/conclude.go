@@ -21,6 +21,9 @@ func (b *batch) listsClaims(cmd *cobra.Command) bool {
 		asked, _ := cmd.Flags().GetBool(claimsFlag)
 		return asked
 	}
+	if b.goal.Metric != "" {
+		return false // The best settings are the answer.
+	}
 	hasTargets := false
 	for _, e := range b.plan {
 		hasTargets = hasTargets || len(e.Targets) > 0

@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pith/pith/harness/internal/cache"
+	"github.com/pith/pith/harness/internal/command"
 	"github.com/pith/pith/harness/internal/run"
 	"github.com/pith/pith/internal/plural"
 )
@@ -22,7 +24,9 @@ func (p *program) planCommand() *cobra.Command {
 		Example:   p.examples("plan NAME --trials 1000", "work PLAN --shard 1/2", "work PLAN --shard 2/2", "merge PLAN"),
 		ValidArgs: p.names,
 	}
-	settings, flags, dir := addSettingFlags(cmd), p.addBatchFlags(cmd), p.addCacheFlag(cmd)
+	settings := addSettingFlags(cmd)
+	settings.addPartFlags()
+	flags, dir := p.addBatchFlags(cmd, settings), p.addCacheFlag(cmd)
 	cmd.Flags().Lookup("jobs").Hidden = true
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		b, err := p.newBatch(cmd, settings, flags, args)
@@ -58,10 +62,11 @@ func (p *program) freeze(b *batch, dir cache.Dir) (string, *cache.Trials, error)
 	if err != nil {
 		return "", nil, Usage(fmt.Errorf("--cache: %w", err))
 	}
-	f := cache.Frozen{Arithmetic: b.plan.Arithmetic(), DataFolder: os.Getenv(p.dataVariable()), Out: string(b.out), Report: b.report, Swept: b.swept}
+	f := cache.Frozen{Arithmetic: b.plan.Arithmetic(), DataFolder: os.Getenv(p.dataVariable()), Out: string(b.out), Report: b.report, Swept: b.swept, Goal: b.goal}
 	for _, e := range b.plan {
 		f.Experiments = append(f.Experiments, cache.FrozenExperiment{
-			Name: e.Name, Seed: e.Settings.Seed, Trials: e.Settings.Trials, Parameters: e.Settings.Parameters, Data: e.Datasets,
+			Name: e.Name, Seed: e.Settings.Seed, Trials: e.Settings.Trials, Parameters: e.Settings.Parameters,
+			Scope: e.Settings.Scope, Data: e.Datasets,
 		})
 	}
 	path, err := dir.Freeze(f)
@@ -69,7 +74,8 @@ func (p *program) freeze(b *batch, dir cache.Dir) (string, *cache.Trials, error)
 }
 
 // thaw reads a plan, and moves the process to the folder where it was made.
-func (p *program) thaw(path string, jobs int) (*batch, *cache.Trials, error) {
+// Its commands can be run only if they are among those given.
+func (p *program) thaw(path string, jobs int, commands []command.Command) (*batch, *cache.Trials, error) {
 	if jobs < 1 {
 		return nil, nil, fmt.Errorf("--jobs must be at least 1, not %d", jobs)
 	}
@@ -85,13 +91,18 @@ func (p *program) thaw(path string, jobs int) (*batch, *cache.Trials, error) {
 			return nil, nil, err
 		}
 	}
-	b := &batch{out: run.Folder(f.Out), swept: f.Swept, report: f.Report}
+	b := &batch{out: run.Folder(f.Out), swept: f.Swept, goal: f.Goal, report: f.Report}
 	for _, frozen := range f.Experiments {
 		d, known := p.definitions[frozen.Name]
 		if !known {
 			return nil, nil, fmt.Errorf("%s: unknown experiment %q", path, frozen.Name)
 		}
-		e, err := d.Restore(path, frozen.Seed, frozen.Trials, frozen.Parameters)
+		for i, planned := range frozen.Scope.Commands {
+			if at := slices.IndexFunc(commands, planned.Same); at >= 0 {
+				frozen.Scope.Commands[i] = commands[at]
+			}
+		}
+		e, err := d.Restore(path, frozen.Seed, frozen.Trials, frozen.Parameters, frozen.Scope)
 		if err != nil {
 			return nil, nil, err
 		}

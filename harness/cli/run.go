@@ -50,7 +50,11 @@ func (p *program) reproduceCommand() *cobra.Command {
 
 // makeRunner gives a command the flags and the work that run and reproduce share.
 func (p *program) makeRunner(cmd *cobra.Command) *cobra.Command {
-	settings, flags := addSettingFlags(cmd), p.addBatchFlags(cmd)
+	settings := addSettingFlags(cmd)
+	flags := p.addBatchFlags(cmd, settings)
+	if cmd.Name() == "run" {
+		settings.addPartFlags()
+	}
 	dryRun := cmd.Flags().Bool("dry-run", false, "print the resolved parameters and the number of trials, and write nothing")
 	dir := p.addCacheFlag(cmd)
 	noCache := cmd.Flags().Bool("no-cache", false, "compute every trial, and keep none")
@@ -88,6 +92,9 @@ func (p *program) makeRunner(cmd *cobra.Command) *cobra.Command {
 		}
 		if cluster.Enabled {
 			return p.runOnSlurm(cmd, b, settings, cluster, *dir)
+		}
+		if settings.scope.Timed && !cmd.Flags().Changed("jobs") {
+			settings.jobs = 1 // Trials that share the cores would slow each other.
 		}
 		return p.runHere(cmd, b, settings.jobs, *dir)
 	}

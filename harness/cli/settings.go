@@ -12,6 +12,7 @@ import (
 	"github.com/pith/pith/harness/internal/config"
 	"github.com/pith/pith/harness/internal/report"
 	"github.com/pith/pith/harness/internal/run"
+	"github.com/pith/pith/harness/internal/scope"
 	"github.com/pith/pith/internal/textenc"
 )
 
@@ -26,11 +27,12 @@ type settingFlags struct {
 	trials int
 	seed   int64
 	jobs   int
+	scope  scope.Scope
 }
 
 func addSettingFlags(cmd *cobra.Command) *settingFlags {
 	f, flags := &settingFlags{cmd: cmd}, cmd.Flags()
-	flags.StringVar(&f.config, "config", "", "override parameters from a TOML `FILE`")
+	flags.StringVar(&f.config, "config", "", "override parameters, and take methods that are commands, from a TOML `FILE`")
 	flags.StringArrayVar(&f.sets, "set", nil, "override a parameter, as `KEY=VALUE` or NAME.KEY=VALUE; may be repeated")
 	flags.IntVar(&f.trials, "trials", 0, "run `N` trials of each case (default from "+paperFile+")")
 	flags.Int64Var(&f.seed, "seed", 0, "hash every random stream from `N` (default from "+paperFile+")")
@@ -38,9 +40,15 @@ func addSettingFlags(cmd *cobra.Command) *settingFlags {
 	return f
 }
 
+// addPartFlags lets a command take a part of an experiment.
+func (f *settingFlags) addPartFlags() {
+	f.cmd.Flags().StringSliceVar(&f.scope.Methods, "method", nil, "run only the methods `A,B`")
+	f.cmd.Flags().StringSliceVar(&f.scope.Cases, "case", nil, "run only the cases `A,B`")
+}
+
 // overridden reports whether the flags depart from the project's own settings.
 func (f *settingFlags) overridden() bool {
-	return slices.ContainsFunc([]string{"config", "set", "trials", "seed"}, f.cmd.Flags().Changed)
+	return !f.scope.IsZero() || slices.ContainsFunc([]string{"config", "set", "trials", "seed"}, f.cmd.Flags().Changed)
 }
 
 // configure returns the experiments that args name, with valid settings.
@@ -51,7 +59,7 @@ func (p *program) configure(f *settingFlags, args []string) ([]*run.Experiment, 
 	}
 	experiments := make([]*run.Experiment, len(names))
 	for i, name := range names {
-		if experiments[i], err = p.resolve(c, name); err != nil {
+		if experiments[i], err = p.resolve(c, f, name); err != nil {
 			return nil, Usage(err)
 		}
 	}
@@ -71,14 +79,20 @@ func (p *program) layers(f *settingFlags, args []string) (*config.Config, []stri
 	if err != nil {
 		return nil, nil, Usage(err)
 	}
+	takesGuests := func(name string) bool { return p.definitions[name].TakesGuests }
+	if len(c.Commands) > 0 && !slices.ContainsFunc(names, takesGuests) {
+		return nil, nil, Usage(fmt.Errorf("--config: no experiment selected takes a command as a method, as %s is", c.Commands[0].Name))
+	}
 	return c, names, Usage(f.apply(c, names))
 }
 
-func (p *program) resolve(c *config.Config, name string) (*run.Experiment, error) {
+func (p *program) resolve(c *config.Config, f *settingFlags, name string) (*run.Experiment, error) {
 	settings, err := c.Resolve(name)
 	if err != nil {
 		return nil, err
 	}
+	sorted := func(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+	settings.Scope = scope.Scope{Methods: sorted(f.scope.Methods), Cases: sorted(f.scope.Cases), Timed: f.scope.Timed, Commands: c.Commands}
 	return p.definitions[name].With(settings)
 }
 
@@ -94,7 +108,8 @@ func (p *program) papers() ([]report.Paper, error) {
 	return append(layers, report.Paper{Name: paperFile, Text: text}), err
 }
 
-func (p *program) readFiles(f *settingFlags) (*config.Config, error) {
+// readPapers returns the project's own settings.
+func (p *program) readPapers() (*config.Config, error) {
 	layers, err := p.papers()
 	if err != nil {
 		return nil, err
@@ -105,16 +120,27 @@ func (p *program) readFiles(f *settingFlags) (*config.Config, error) {
 			return nil, err
 		}
 	}
-	if f.cmd.Flags().Changed("config") {
-		text, err := textenc.ReadFile(f.config, largestConfig)
-		if err == nil {
-			err = c.AddFile(f.config, text)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("--config: %w", err)
-		}
-	}
 	return c, nil
+}
+
+func (p *program) readFiles(f *settingFlags) (*config.Config, error) {
+	c, err := p.readPapers()
+	if err == nil && f.cmd.Flags().Changed("config") {
+		err = addConfig(c, f.config)
+	}
+	return c, err
+}
+
+// addConfig adds the file that --config names.
+func addConfig(c *config.Config, path string) error {
+	text, err := textenc.ReadFile(path, largestConfig)
+	if err == nil {
+		err = c.AddNamedFile(path, text)
+	}
+	if err != nil {
+		return fmt.Errorf("--config: %w", err)
+	}
+	return nil
 }
 
 func (f *settingFlags) apply(c *config.Config, names []string) error {

@@ -35,7 +35,7 @@ func TestSetSyntax(t *testing.T) {
 		"label=12":    func(p *parameters) { p.Label = "12" },
 		`label="q"`:   func(p *parameters) { p.Label = "q" },
 	} {
-		want := parameters{shared{0.1}, 20, []int{1, 2}, "plain"}
+		want := parameters{shared{0.1}, 20, []int{1, 2}, "plain", nil}
 		change(&want)
 		e := toy(faults{})
 		e.Validate = func(got parameters) error {

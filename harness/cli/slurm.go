@@ -48,7 +48,11 @@ func (p *program) runOnSlurm(cmd *cobra.Command, b *batch, settings *settingFlag
 	printReused(cmd.ErrOrStderr(), b.plan.Len()-missing, b.plan.Len())
 	if missing > 0 {
 		s := &shards{plan: b.plan, trials: trials, finished: make([]int, min(o.Tasks, b.plan.Len()))}
-		work := []string{"work", "--jobs", strconv.Itoa(jobs), "--shard", fmt.Sprint(slurm.TaskNumber, "/", len(s.finished)), "--", path}
+		work := []string{"work", "--jobs", strconv.Itoa(jobs), "--shard", fmt.Sprint(slurm.TaskNumber, "/", len(s.finished))}
+		if len(c.Commands) > 0 {
+			work = append(work, "--config="+settings.config)
+		}
+		work = append(work, "--", path)
 		if err := p.submit(cmd, s, o, dir, work); err != nil {
 			return err
 		}

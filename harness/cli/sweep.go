@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -33,13 +35,39 @@ func (p *program) configureSweep(f *settingFlags, sweeps, args []string) ([]*run
 		for _, axis := range axes[name] {
 			swept[name] = append(swept[name], axis.Key)
 		}
-		points, err := p.resolveGrid(c, name, swept[name], axes[name])
+		points, err := p.resolveGrid(c, f, name, swept[name], axes[name])
 		if err != nil {
 			return nil, nil, Usage(err)
 		}
 		experiments = append(experiments, points...)
 	}
 	return experiments, swept, nil
+}
+
+// newGoal returns what a sweep is to optimise, with the seeds on which the project reports.
+func (p *program) newGoal(f *batchFlags, swept map[string][]string) (sweep.Goal, error) {
+	goal := sweep.Goal{Metric: cmp.Or(f.minimise, f.maximise), Highest: f.maximise != ""}
+	switch {
+	case goal.Metric == "":
+		return goal, nil
+	case swept == nil:
+		return goal, errors.New("--minimise and --maximise need --sweep")
+	}
+	own, err := p.readPapers()
+	if err != nil {
+		return goal, err
+	}
+	goal.ReportedSeeds = map[string]int64{}
+	for name, keys := range swept {
+		if slices.Equal(keys, []string{config.SeedKey}) {
+			return goal, errors.New("a seed is no setting to tune; sweep another key too")
+		}
+		// An experiment that only overrides complete has nothing to report.
+		if settings, err := own.Resolve(name); err == nil {
+			goal.ReportedSeeds[name] = settings.Seed
+		}
+	}
+	return goal, nil
 }
 
 // addAxis gives an axis to each selected experiment that has its key.
@@ -64,7 +92,7 @@ func addAxis(axes map[string][]sweep.Axis, c *config.Config, text string, select
 	return nil
 }
 
-func (p *program) resolveGrid(c *config.Config, name string, keys []string, axes []sweep.Axis) ([]*run.Experiment, error) {
+func (p *program) resolveGrid(c *config.Config, f *settingFlags, name string, keys []string, axes []sweep.Axis) ([]*run.Experiment, error) {
 	grid, err := sweep.Grid(axes)
 	if err != nil {
 		return nil, fmt.Errorf("--sweep: %w", err)
@@ -78,7 +106,7 @@ func (p *program) resolveGrid(c *config.Config, name string, keys []string, axes
 				return nil, err
 			}
 		}
-		if experiments[i], err = p.resolve(c, name); err != nil {
+		if experiments[i], err = p.resolve(c, f, name); err != nil {
 			return nil, fmt.Errorf("at %s: %w", strings.Join(assignments, ", "), err)
 		}
 		label := sweep.Label(keys, sweptValues(experiments[i], keys))

@@ -33,6 +33,8 @@ type parameters struct {
 	Quota int    `toml:"quota"`
 	Sizes []int  `toml:"sizes"`
 	Label string `toml:"label"`
+
+	commands []harness.Command `toml:"-"`
 }
 
 type (

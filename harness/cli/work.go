@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pith/pith/harness/internal/run"
 	"github.com/pith/pith/internal/plural"
 )
 
@@ -22,16 +23,23 @@ func (p *program) workCommand() *cobra.Command {
 	}
 	shard := cmd.Flags().String("shard", "1/1", "do part `I/N` of the trials, with I from 1 to N")
 	jobs := cmd.Flags().IntP("jobs", "j", runtime.GOMAXPROCS(0), "run `N` trials at once; the results do not depend on it")
+	configPath := cmd.Flags().String("config", "", "take the plan's commands, and nothing else, from the TOML `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		i, n, err := parseShard(*shard)
 		if err != nil {
 			return Usage(err)
 		}
-		b, trials, err := p.thaw(args[0], *jobs)
+		c := run.NewConfig(p.definitions)
+		if *configPath != "" {
+			if err := addConfig(c, *configPath); err != nil {
+				return Usage(err)
+			}
+		}
+		b, trials, err := p.thaw(args[0], *jobs, c.Commands)
 		if err != nil {
 			return Usage(err)
 		}
-		if err := b.confirmData(); err != nil {
+		if err := b.confirmInputs(); err != nil {
 			return Usage(err)
 		}
 		ctx, abort := context.WithCancelCause(cmd.Context())
@@ -69,9 +77,14 @@ func parseShard(text string) (i, n int, err error) {
 	return i, n, nil
 }
 
-// confirmData requires that this machine has the data that the batch was planned with.
-func (b *batch) confirmData() error {
+// confirmInputs requires that this machine has the data and the commands that the batch was planned with.
+func (b *batch) confirmInputs() error {
 	for _, e := range b.plan {
+		for _, c := range e.Settings.Scope.Commands {
+			if !c.Runnable() {
+				return fmt.Errorf("the method %s is a command: --config must name its file, and that and its script must be as they were planned", c.Name)
+			}
+		}
 		planned := e.Datasets
 		if err := e.FindData(); err != nil {
 			return fmt.Errorf("%s: %w", b.label(e), err)

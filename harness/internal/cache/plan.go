@@ -10,6 +10,8 @@ import (
 
 	"github.com/pith/pith/harness/internal/arithmetic"
 	"github.com/pith/pith/harness/internal/result"
+	"github.com/pith/pith/harness/internal/scope"
+	"github.com/pith/pith/harness/internal/sweep"
 	"github.com/pith/pith/internal/atomicfile"
 )
 
@@ -27,6 +29,7 @@ type Frozen struct {
 	Out         string              `toml:"out"`
 	Report      bool                `toml:"report"`
 	Swept       map[string][]string `toml:"swept"`
+	Goal        sweep.Goal          `toml:"goal,omitempty"`
 	Experiments []FrozenExperiment  `toml:"experiment"`
 }
 
@@ -35,6 +38,7 @@ type FrozenExperiment struct {
 	Name       string           `toml:"name"`
 	Seed       int64            `toml:"seed"`
 	Trials     int              `toml:"trials"`
+	Scope      scope.Scope      `toml:"scope,omitempty"`
 	Parameters map[string]any   `toml:"parameters"`
 	Data       []result.Dataset `toml:"data,omitempty"`
 }

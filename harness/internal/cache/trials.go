@@ -47,6 +47,12 @@ func (d Dir) Open(plan run.Plan) (*Trials, error) {
 		for _, data := range e.Datasets {
 			text = fmt.Appendf(text, " %q:%q", data.Name, data.Fingerprint)
 		}
+		// Leaving cases out changes no trial.
+		s := e.Settings.Scope
+		text = fmt.Appendf(text, " %q %t", s.Methods, s.Timed)
+		for _, c := range s.Commands {
+			text = fmt.Appendf(text, " %q:%q", c.Name, c.Fingerprint)
+		}
 		t.keys = append(t.keys, sha256.Sum256(text))
 	}
 	return t, nil

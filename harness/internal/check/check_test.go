@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/pith/pith/harness"
+	"github.com/pith/pith/harness/internal/arithmetic"
 	"github.com/pith/pith/harness/internal/claim"
 	"github.com/pith/pith/harness/internal/result"
 )
@@ -71,16 +72,21 @@ func TestChangedVerdicts(t *testing.T) {
 	}
 	holds := run("a", -1, -2, -1, -2, -1, -2)
 	for name, test := range map[string]struct {
-		rerun           result.Result
-		problems, notes int
+		rerun                result.Result
+		passed, withinChance bool
 	}{
-		"in doubt by chance":     {run("b", -1, -2, -1, -2, 2, -2), 0, 1},
-		"in doubt, effect moved": {run("b", 0.5, -0.5, 0.5, -0.5, 0.5, -0.5), 1, 0},
-		"reversed":               {run("b", 2, 1, 2, 1, 3, 1), 1, 0},
-		"same arithmetic":        {run("a", -1, -2, -1, -2, 2, -2), 2, 0},
+		"in doubt by chance":     {run("b", -1, -2, -1, -2, 2, -2), true, true},
+		"in doubt, effect moved": {run("b", 0.5, -0.5, 0.5, -0.5, 0.5, -0.5), false, false},
+		"reversed":               {run("b", 2, 1, 2, 1, 3, 1), false, false},
+		"same arithmetic":        {run("a", -1, -2, -1, -2, 2, -2), false, false},
 	} {
-		if r := Compare(holds, test.rerun, claims); len(r.Problems) != test.problems || len(r.Notes) != test.notes {
+		if r := Compare(holds, test.rerun, claims); r.Passed() != test.passed || len(r.Verdicts) != 1 || r.Verdicts[0].WithinChance != test.withinChance {
 			t.Errorf("%s: got %+v", name, r)
+		}
+	}
+	for fingerprint, passed := range map[string]bool{"a": true, arithmetic.Portable: false} {
+		if Compare(run(fingerprint, -1, -2), run(fingerprint, -1, -2.000001), claims).Passed() != passed {
+			t.Errorf("under %s arithmetic, a move in the last digit should pass: %v", fingerprint, passed)
 		}
 	}
 }

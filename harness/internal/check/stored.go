@@ -14,6 +14,7 @@ import (
 	"github.com/pith/pith/harness/internal/config"
 	"github.com/pith/pith/harness/internal/record"
 	"github.com/pith/pith/harness/internal/result"
+	"github.com/pith/pith/harness/internal/scope"
 )
 
 // Files checks that the stored trials are whole and unedited, and that the
@@ -88,6 +89,7 @@ func Settings(stored, now result.Manifest) []string {
 	}
 	compare("seed", fmt.Sprint(stored.Seed), fmt.Sprint(now.Seed))
 	compare("trials", fmt.Sprint(stored.Trials), fmt.Sprint(now.Trials))
+	compare("the scope", stored.Scope.String(), now.Scope.String())
 	for _, name := range union(stored.CaseTrials, now.CaseTrials, cmp.Compare) {
 		was, is := cmp.Or(stored.CaseTrials[name], stored.Trials), cmp.Or(now.CaseTrials[name], now.Trials)
 		compare("trials of case "+name, fmt.Sprint(was), fmt.Sprint(is))
@@ -140,4 +142,21 @@ func showFinding(f result.Finding) string {
 		interval = fmt.Sprintf(" in [%s, %s]", record.Format(f.Low), record.Format(f.High))
 	}
 	return fmt.Sprintf("%q (effect %s%s at x = %s, n = %d)", f.Verdict, record.Format(f.Effect), interval, record.Format(f.X), f.N)
+}
+
+// Narrow drops from stored results their seconds, and what a rerun of a part leaves
+// out: rows, and findings other than on its claims.
+func Narrow(s *result.Stored, part scope.Scope, claims []harness.Claim) {
+	stored := &s.Manifest.Scope
+	maps.DeleteFunc(s.Table.Rows, func(key record.Key, _ []float64) bool {
+		return stored.Timed && key.Metric == harness.Seconds || !part.HasCase(key.Case) || !part.HasMethod(key.Method)
+	})
+	stored.Timed = false
+	if !part.Partial() {
+		return
+	}
+	stored.Methods, stored.Cases = part.Methods, part.Cases
+	s.Findings = slices.DeleteFunc(s.Findings, func(f result.Finding) bool {
+		return !slices.ContainsFunc(claims, func(c harness.Claim) bool { return c.Name == f.Claim })
+	})
 }

@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/pith/pith/harness/internal/command"
+	"github.com/pith/pith/harness/internal/scope"
 	"github.com/pith/pith/internal/slurm"
 	"github.com/pith/pith/internal/suggest"
 )
@@ -19,10 +22,12 @@ import (
 // The keys that belong to the harness.
 const (
 	formatKey = "format"
-	seedKey   = "seed"
+	SeedKey   = "seed"
 	trialsKey = "trials"
 	// SlurmTable holds the options of a cluster, so no experiment may have its name.
 	SlurmTable = "slurm"
+	// methodsTable holds the methods that are commands, unless an experiment has its name.
+	methodsTable = "methods"
 )
 
 const (
@@ -36,6 +41,8 @@ type Config struct {
 	tables map[string]*table
 	// Slurm is the [slurm] table.
 	Slurm slurm.Options
+	// Commands are the [methods] of the file given to [Config.AddNamedFile].
+	Commands []command.Command
 }
 
 type table struct {
@@ -56,12 +63,13 @@ type Settings struct {
 	// Value is the experiment's struct, and Parameters the same as TOML values.
 	Value      reflect.Value
 	Parameters map[string]any
+	Scope      scope.Scope
 }
 
 // Get returns the TOML value of a parameter, the seed or the trials.
 func (s Settings) Get(key string) any {
 	switch key {
-	case seedKey:
+	case SeedKey:
 		return s.Seed
 	case trialsKey:
 		return int64(s.Trials)
@@ -80,17 +88,28 @@ func New(schemas map[string]Schema) *Config {
 
 func (c *Config) names() []string { return slices.Sorted(maps.Keys(c.tables)) }
 
-func (t *table) keys() []string { return append(t.schema.keys(), trialsKey, seedKey) }
+func (t *table) keys() []string { return append(t.schema.keys(), trialsKey, SeedKey) }
 
-// AddFile adds a layer of TOML. Source names it in errors.
+// AddFile adds a layer of TOML, which may name no commands. Source names it in errors.
 func (c *Config) AddFile(source, content string) error {
-	if err := c.addFile(source, content); err != nil {
+	return c.addLayer(source, content, func() error {
+		return fmt.Errorf("[%s] runs commands, so it is taken only from a file of its own that --config names", methodsTable)
+	})
+}
+
+// AddNamedFile is AddFile for a file that the user has named, and so trusts.
+func (c *Config) AddNamedFile(path, content string) error {
+	return c.addLayer(path, content, func() error { return c.addCommands(filepath.Dir(path), content) })
+}
+
+func (c *Config) addLayer(source, content string, addCommands func() error) error {
+	if err := c.addTables(source, content, addCommands); err != nil {
 		return fmt.Errorf("%s: %w", source, err)
 	}
 	return nil
 }
 
-func (c *Config) addFile(source, content string) error {
+func (c *Config) addTables(source, content string, addCommands func() error) error {
 	var file map[string]any
 	if _, err := toml.Decode(content, &file); err != nil {
 		return err
@@ -103,22 +122,27 @@ func (c *Config) addFile(source, content string) error {
 		}
 		return fmt.Errorf("format must be %d, not %s", format, Show(version))
 	}
-	if seed, ok := file[seedKey]; ok {
+	if seed, ok := file[SeedKey]; ok {
 		for _, t := range c.tables {
-			t.entries[seedKey] = entry{seed, source}
+			t.entries[SeedKey] = entry{seed, source}
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(file)) {
-		if name == formatKey || name == seedKey {
+		if name == formatKey || name == SeedKey {
 			continue
 		}
 		values, isTable := file[name].(map[string]any)
 		t, known := c.tables[name]
 		switch {
 		case !isTable:
-			return fmt.Errorf("unknown key %q outside any experiment's table%s", name, suggest.Hint(name, []string{formatKey, seedKey}))
+			return fmt.Errorf("unknown key %q outside any experiment's table%s", name, suggest.Hint(name, []string{formatKey, SeedKey}))
 		case name == SlurmTable:
 			if err := c.addSlurm(content, values); err != nil {
+				return err
+			}
+			continue
+		case name == methodsTable && !known:
+			if err := addCommands(); err != nil {
 				return err
 			}
 			continue
@@ -231,8 +255,8 @@ func (c *Config) Resolve(name string) (Settings, error) {
 		}
 		s.Parameters[f.key] = value
 	}
-	if _, err := assign(reflect.ValueOf(&s.Seed).Elem(), t.entries[seedKey].value); err != nil {
-		return blame(seedKey, err)
+	if _, err := assign(reflect.ValueOf(&s.Seed).Elem(), t.entries[SeedKey].value); err != nil {
+		return blame(SeedKey, err)
 	}
 	if _, err := assign(reflect.ValueOf(&s.Trials).Elem(), t.entries[trialsKey].value); err != nil {
 		return blame(trialsKey, err)
@@ -250,6 +274,6 @@ func Restore(source, name string, schema Schema, seed int64, trials int, paramet
 	for key, value := range parameters {
 		entries[key] = entry{value, source}
 	}
-	entries[seedKey], entries[trialsKey] = entry{seed, source}, entry{int64(trials), source}
+	entries[SeedKey], entries[trialsKey] = entry{seed, source}, entry{int64(trials), source}
 	return c.Resolve(name)
 }

@@ -41,7 +41,7 @@ func (s *Schema) add(typ reflect.Type, path []int) error {
 			}
 		case key == "" || !f.IsExported():
 			return fmt.Errorf("parameter %s must be exported and have a toml tag", f.Name)
-		case key == seedKey || key == trialsKey || slices.Contains(s.keys(), key):
+		case key == SeedKey || key == trialsKey || slices.Contains(s.keys(), key):
 			return fmt.Errorf("parameter %s: the key %q is taken", f.Name, key)
 		case !supported(f.Type):
 			return fmt.Errorf("parameter %s: %v is not a number, a string, a bool or a slice of them", f.Name, f.Type)

@@ -8,14 +8,16 @@ import (
 	"reflect"
 
 	"github.com/pith/pith/harness/internal/record"
+	"github.com/pith/pith/harness/internal/scope"
 )
 
 // Experiment is an experiment whose parameters are still to be chosen.
 type Experiment[F, C, D, T any] struct {
 	Name, Summary string
 	Parameters    reflect.Type
+	TakesGuests   bool
 	// Bind validates a value of type Parameters and fixes it.
-	Bind func(reflect.Value) (Bound[F, C, D, T], error)
+	Bind func(reflect.Value, scope.Scope) (Bound[F, C, D, T], error)
 }
 
 // Bound is an experiment with its parameters. No function is nil.

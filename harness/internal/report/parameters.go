@@ -169,14 +169,14 @@ func asTOML(s config.Settings) (map[string]string, error) {
 }
 
 func rerunCommand(program, name string, parameters []parameter) string {
-	words := []string{shellQuote(program), "run", name}
+	words := []string{ShellQuote(program), "run", name}
 	for _, p := range parameters {
 		switch {
 		case !p.Overridden():
 		case p.Key == "seed" || p.Key == "trials":
 			words = append(words, "--"+p.Key, p.Value)
 		default:
-			words = append(words, "--set", shellQuote(p.Key+"="+p.Value))
+			words = append(words, "--set", ShellQuote(p.Key+"="+p.Value))
 		}
 	}
 	return strings.Join(words, " ")
@@ -184,8 +184,8 @@ func rerunCommand(program, name string, parameters []parameter) string {
 
 var plainWord = regexp.MustCompile(`^[\w.,=+/-]+$`)
 
-// shellQuote makes one word for a POSIX shell.
-func shellQuote(word string) string {
+// ShellQuote makes one word for a POSIX shell.
+func ShellQuote(word string) string {
 	if plainWord.MatchString(word) {
 		return word
 	}

@@ -82,7 +82,7 @@ func describe(p Project, o opened, folder run.Folder) (*experiment, error) {
 	e := &experiment{
 		Name: o.Name, Summary: p.Definitions[o.Name].Summary, Data: o.stored.Manifest.Data,
 		Claims:   describeClaims(o.Name, o.Claims, o.stored),
-		Redraw:   shellQuote(p.Program) + " plot " + o.Name,
+		Redraw:   ShellQuote(p.Program) + " plot " + o.Name,
 		Stale:    len(check.Claims(o.stored, o.Claims)) > 0,
 		NotRerun: o.notRerun,
 	}

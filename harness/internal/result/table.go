@@ -42,6 +42,16 @@ func (t *Table) Keys() []record.Key {
 	return slices.SortedFunc(maps.Keys(t.Rows), record.Key.Compare)
 }
 
+// HasMethod reports whether any row is that method's.
+func (t *Table) HasMethod(name string) bool {
+	for key := range t.Rows {
+		if key.Method == name {
+			return true
+		}
+	}
+	return false
+}
+
 // Gaps describes each row that some trial lacks.
 func (t *Table) Gaps() []string {
 	var gaps []string

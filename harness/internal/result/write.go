@@ -14,6 +14,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/pith/pith/harness/internal/record"
+	"github.com/pith/pith/harness/internal/scope"
 	"github.com/pith/pith/internal/atomicfile"
 )
 
@@ -42,6 +43,7 @@ type Manifest struct {
 	Arithmetic string         `toml:"arithmetic"`
 	Checksum   string         `toml:"trials_sha256"`
 	CaseTrials map[string]int `toml:"case_trials,omitempty"`
+	Scope      scope.Scope    `toml:"scope,omitempty"`
 	Parameters map[string]any `toml:"parameters"`
 	Data       []Dataset      `toml:"data,omitempty"`
 }

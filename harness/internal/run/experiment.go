@@ -16,6 +16,7 @@ import (
 	"github.com/pith/pith/harness/internal/erased"
 	"github.com/pith/pith/harness/internal/record"
 	"github.com/pith/pith/harness/internal/result"
+	"github.com/pith/pith/harness/internal/scope"
 )
 
 var namePattern = regexp.MustCompile(`^[a-z0-9][a-z0-9-]*$`)
@@ -64,9 +65,12 @@ type Experiment struct {
 
 // With validates settings and returns the experiment that has them.
 func (d Definition) With(settings config.Settings) (*Experiment, error) {
+	if !d.TakesGuests {
+		settings.Scope.Commands = nil
+	}
 	e := &Experiment{Name: d.Name, Settings: settings}
 	err := guard(func() (err error) {
-		if e.Bound, err = d.Bind(settings.Value); err != nil {
+		if e.Bound, err = d.Bind(settings.Value, settings.Scope); err != nil {
 			return err
 		}
 		for i, name := range e.Cases {
@@ -81,6 +85,9 @@ func (d Definition) With(settings config.Settings) (*Experiment, error) {
 		}
 		return cmp.Or(claim.Validate(e.Claims), claim.ValidateTargets(e.Targets, e.Claims))
 	})
+	if err == nil {
+		err = e.narrow()
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", d.Name, err)
 	}
@@ -89,11 +96,12 @@ func (d Definition) With(settings config.Settings) (*Experiment, error) {
 
 // Restore returns the experiment with the settings that a manifest or a plan
 // recorded. Source names that file in errors.
-func (d Definition) Restore(source string, seed int64, trials int, parameters map[string]any) (*Experiment, error) {
+func (d Definition) Restore(source string, seed int64, trials int, parameters map[string]any, s scope.Scope) (*Experiment, error) {
 	settings, err := config.Restore(source, d.Name, d.Schema, seed, trials, parameters)
 	if err != nil {
 		return nil, err
 	}
+	settings.Scope = s
 	return d.With(settings)
 }
 
@@ -103,7 +111,7 @@ func (d Definition) Reopen(m result.Manifest) (*Experiment, error) {
 	parameters := map[string]any{}
 	maps.Copy(parameters, d.Defaults)
 	maps.Copy(parameters, m.Parameters)
-	return d.Restore(result.ManifestFile, m.Seed, m.Trials, parameters)
+	return d.Restore(result.ManifestFile, m.Seed, m.Trials, parameters, m.Scope)
 }
 
 // FindData identifies the experiment's data sets. If one is not on this

@@ -43,29 +43,51 @@ func (e *Experiment) Figures() ([]Figure, error) {
 	return figures, nil
 }
 
-// StoredFigures is Figures for results that an earlier version may have made.
-// It leaves out the curves that they lack, and notes how many.
-func (e *Experiment) StoredFigures(table *result.Table) (figures []Figure, notes []string, err error) {
+// drawable returns the figures without the curves that have no data and are
+// excused, and counts those that are not optional. A figure that loses all its curves is left out.
+func (e *Experiment) drawable(table *result.Table, excuseAll bool) (figures []Figure, lacking int, err error) {
 	all, err := e.Figures()
 	if err != nil {
-		return nil, nil, err
+		return nil, 0, err
 	}
-	lacking := 0
+	absent := func(c harness.Curve) bool {
+		expected := c.Optional || e.Settings.Scope.Partial()
+		if !expected && !excuseAll || figure.HasData(c, means(table)) {
+			return false
+		}
+		if !expected {
+			lacking++
+		}
+		return true
+	}
 	for _, fig := range all {
+		if fig.Timed && !e.Settings.Scope.Timed {
+			continue
+		}
 		var panels []harness.Panel
 		for _, panel := range fig.Panels {
-			lacking += len(panel.Curves)
-			panel.Curves = slices.DeleteFunc(slices.Clone(panel.Curves), func(c harness.Curve) bool { return !figure.HasData(c, means(table)) })
-			lacking -= len(panel.Curves)
-			if len(panel.Curves) > 0 {
+			curves := len(panel.Curves)
+			panel.Curves = slices.DeleteFunc(slices.Clone(panel.Curves), absent)
+			if len(panel.Curves) > 0 || curves == 0 {
 				panels = append(panels, panel)
 			}
 		}
-		if fig.Panels = panels; len(panels) > 0 {
+		if len(panels) > 0 || len(fig.Panels) == 0 {
+			fig.Panels = panels
 			figures = append(figures, fig)
 		}
 	}
-	if len(figures) == 0 {
+	return figures, lacking, nil
+}
+
+// StoredFigures is Figures for results that an earlier version may have made.
+// It leaves out the curves that they lack, and notes how many.
+func (e *Experiment) StoredFigures(table *result.Table) (figures []Figure, notes []string, err error) {
+	figures, lacking, err := e.drawable(table, true)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(figures) == 0 && !e.Settings.Scope.Partial() {
 		return nil, nil, errors.New("figure: the stored results have no data for any of its curves")
 	}
 	if lacking > 0 {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/pith/pith/harness/internal/arithmetic"
 	"github.com/pith/pith/harness/internal/claim"
@@ -64,11 +65,19 @@ func (g *gathering) finish(e *Experiment) Finished {
 	slices.SortFunc(g.failures, func(a, b Outcome) int {
 		return cmp.Or(cmp.Compare(a.Case, b.Case), cmp.Compare(a.Trial, b.Trial))
 	})
+	previous := ""
 	for _, o := range g.failures {
-		f.Problems = append(f.Problems, fmt.Sprintf("case %s, trial %d: %v", o.Case, o.Trial, o.Err))
+		// A message of many lines, such as a program's output, is given once.
+		message := o.Err.Error()
+		if message == previous && strings.Contains(message, "\n") {
+			message = "likewise"
+		} else {
+			previous = message
+		}
+		f.Problems = append(f.Problems, fmt.Sprintf("case %s, trial %d: %s", o.Case, o.Trial, message))
 	}
 	if len(f.Problems) == 0 {
-		f.Problems = g.table.Gaps()
+		f.Problems = append(g.table.Gaps(), e.unrecorded(g.table)...)
 	}
 	if len(f.Problems) > 0 {
 		return f
@@ -86,7 +95,7 @@ func (g *gathering) finish(e *Experiment) Finished {
 func (e *Experiment) Manifest() result.Manifest {
 	return result.Manifest{
 		Seed: e.Settings.Seed, Trials: e.Settings.Trials, CaseTrials: e.fewerTrials(), Parameters: e.Settings.Parameters,
-		Data: e.Datasets, Arithmetic: e.Arithmetic(),
+		Scope: e.Settings.Scope, Data: e.Datasets, Arithmetic: e.Arithmetic(),
 	}
 }
 

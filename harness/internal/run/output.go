@@ -2,6 +2,8 @@ package run
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -38,7 +40,7 @@ func (f Folder) Prepare() error {
 // Save writes an experiment's results and figures, and returns the notes on
 // the drawing. No file is replaced until all are written.
 func (f Folder) Save(ctx context.Context, e *Experiment, r result.Result) (notes []string, err error) {
-	figures, err := e.Figures()
+	figures, _, err := e.drawable(r.Table, false)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +55,32 @@ func (f Folder) Save(ctx context.Context, e *Experiment, r result.Result) (notes
 	if err := r.Stage(&batch, f.Results(e.Name)); err != nil {
 		return nil, err
 	}
-	return notes, batch.Commit()
+	if err := batch.Commit(); err != nil {
+		return nil, err
+	}
+	for _, c := range e.Settings.Scope.Commands {
+		if e.Settings.Scope.HasMethod(c.Name) && !r.Table.HasMethod(c.Name) {
+			notes = append(notes, fmt.Sprintf("The command %s did not join: it does not say that it honours these constraints.", c.Name))
+		}
+	}
+	if len(figures) == 0 {
+		notes = append(notes, "No figure shows this part of the experiment.")
+	}
+	return notes, f.removeUndrawn(e, figures)
+}
+
+// removeUndrawn clears an earlier run's figures, which these results do not back.
+func (f Folder) removeUndrawn(e *Experiment, drawn []Figure) error {
+	all, err := e.Figures()
+	for _, fig := range all {
+		if slices.ContainsFunc(drawn, func(other Figure) bool { return other.File == fig.File }) {
+			continue
+		}
+		for _, extension := range []string{".png", ".svg", ".pdf"} {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(f.Figures(), fig.File+extension)))
+		}
+	}
+	return err
 }
 
 // Draw is Save for the figures alone, from stored results.

@@ -94,7 +94,7 @@ func (p Plan) Perform(ctx context.Context, task Task) Outcome {
 	e, outcome := p[task.Experiment], Outcome{Task: task}
 	outcome.Err = guard(func() (err error) {
 		outcome.Values, err = e.Run(ctx, record.ID{Seed: e.Settings.Seed, Experiment: e.Name, Case: task.Case, Index: task.Trial})
-		if err == nil && len(outcome.Values) == 0 {
+		if err == nil && len(outcome.Values) == 0 && len(e.Settings.Scope.Methods) == 0 {
 			return errors.New("recorded nothing")
 		}
 		return err

@@ -1,0 +1,77 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+const (
+	// How much of the end of its output is shown when a command fails.
+	tailLines, tailBytes = 15, 4096
+	// outputDelay is how long the output may stay open after the command has ended.
+	outputDelay = time.Second
+)
+
+// Run makes a folder, has ask write a problem in it, runs the command with the
+// folder as its last argument, and has read take the answer.
+func (c Command) Run(ctx context.Context, ask, read func(folder string) error) error {
+	if !c.Runnable() {
+		return errors.New("its command is taken only from the file that --config names")
+	}
+	folder, err := os.MkdirTemp("", "method-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(folder) }()
+	if err := ask(folder); err != nil {
+		return err
+	}
+	var output tail
+	if err = c.execute(ctx, folder, &output); err == nil {
+		err = read(folder)
+	}
+	if err != nil {
+		return fmt.Errorf("%w; %s", err, output)
+	}
+	return nil
+}
+
+func (c Command) execute(ctx context.Context, folder string, output *tail) error {
+	ctx, stop := context.WithTimeoutCause(ctx, c.limit, fmt.Errorf("it was stopped at its time limit of %v", c.limit))
+	defer stop()
+	cmd := exec.CommandContext(ctx, c.args[0], c.args[1:]...)
+	cmd.Args = append(cmd.Args, folder)
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.dir, output, output, outputDelay
+	endWithChildren(cmd)
+	switch err := cmd.Run(); {
+	case err == nil || errors.Is(err, exec.ErrWaitDelay):
+		return nil
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	default:
+		return fmt.Errorf("it failed: %w", err)
+	}
+}
+
+// tail keeps the end of what is written to it.
+type tail []byte
+
+func (t *tail) Write(p []byte) (int, error) {
+	*t = append(*t, p...)
+	*t = (*t)[max(0, len(*t)-tailBytes):]
+	return len(p), nil
+}
+
+func (t tail) String() string {
+	text := strings.TrimSpace(strings.ToValidUTF8(string(t), ""))
+	if text == "" {
+		return "it printed nothing"
+	}
+	lines := strings.Split(text, "\n")
+	return "its output ends:\n  " + strings.Join(lines[max(0, len(lines)-tailLines):], "\n  ")
+}
