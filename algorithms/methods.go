@@ -4,6 +4,7 @@ package algorithms
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pith/pith/algorithms/exchange"
@@ -18,12 +19,24 @@ import (
 type Traits struct {
 	// Quotas is set if it honours the quotas of groups, and not only a size.
 	Quotas bool
+	// Totals is set if it honours a total on the weights, or one for each group.
+	Totals bool
+	// Floor is set if it honours a floor on the weights.
+	Floor bool
+	// Matroids is set if it honours every family of package constraint.
+	Matroids bool
 	// NeedsGroups is set if, without quotas, it is only another method of the list.
 	NeedsGroups bool
 	// Samples is set if it draws rows at random, whatever their vectors.
 	Samples bool
 	// Thresholds is set if an iteration is a step of hard thresholding.
 	Thresholds bool
+}
+
+// Suit reports whether a method suits problems with the Quotas, Totals, Floor and Matroids of needs.
+func (t Traits) Suit(needs Traits) bool {
+	lacks := needs.Quotas && !t.Quotas || needs.Totals && !t.Totals || needs.Floor && !t.Floor || needs.Matroids && !t.Matroids
+	return !lacks && (needs.Quotas || !t.NeedsGroups)
 }
 
 // Method is a solver with its traits.
@@ -33,26 +46,39 @@ type Method struct {
 	Traits Traits
 }
 
-var methods = []Method{
-	{"iht", iht.Solver{Variant: iht.Vanilla}.Solve, Traits{Quotas: true, Thresholds: true}},
-	{"aiht1", iht.Solver{Variant: iht.AIHT1}.Solve, Traits{Quotas: true, Thresholds: true}},
-	{"aiht2", iht.Solver{Variant: iht.AIHT2}.Solve, Traits{Quotas: true, Thresholds: true}},
-	{"per-group", iht.Solver{Variant: iht.AIHT2, PerGroup: true}.Solve, Traits{Quotas: true, NeedsGroups: true, Thresholds: true}},
+// added has a line for each further method. It joins every experiment that it suits.
+var added = []Method{}
+
+// shipped holds the methods that experiments name for themselves.
+var shipped = []Method{
+	{"iht", iht.Solver{Variant: iht.Vanilla}.Solve, Traits{Quotas: true, Totals: true, Floor: true, Matroids: true, Thresholds: true}},
+	{"aiht1", iht.Solver{Variant: iht.AIHT1}.Solve, Traits{Quotas: true, Totals: true, Floor: true, Matroids: true, Thresholds: true}},
+	{"aiht2", iht.Solver{Variant: iht.AIHT2}.Solve, Traits{Quotas: true, Totals: true, Floor: true, Matroids: true, Thresholds: true}},
+	{"per-group", iht.Solver{Variant: iht.AIHT2, PerGroup: true}.Solve, Traits{Quotas: true, Floor: true, NeedsGroups: true, Thresholds: true}},
 	{"giga", pursuit.GIGA, Traits{}},
 	{"frank-wolfe", pursuit.FrankWolfe, Traits{}},
 	{"omp", pursuit.OMP, Traits{}},
-	{"exchange", exchange.Solve, Traits{Quotas: true}},
-	{"uniform", sample.Uniform, Traits{Samples: true}},
-	{"stratified", sample.Stratified, Traits{Quotas: true, NeedsGroups: true, Samples: true}},
+	{"exchange", exchange.Solve, Traits{Quotas: true, Totals: true, Floor: true, Matroids: true}},
+	{"uniform", sample.Uniform, Traits{Totals: true, Floor: true, Samples: true}},
+	{"stratified", sample.Stratified, Traits{Quotas: true, Totals: true, Floor: true, NeedsGroups: true, Samples: true}},
 }
 
 // Names returns the names that [Lookup] knows.
 func Names() []string {
-	names := make([]string, len(methods))
-	for i, method := range methods {
-		names[i] = method.Name
+	var names []string
+	for _, method := range slices.Concat(shipped, added) {
+		names = append(names, method.Name)
 	}
 	return names
+}
+
+// Added returns the methods beyond pith's own, each as [Method.Supervised] makes it.
+func Added() []Method {
+	methods := slices.Clone(added)
+	for i, method := range methods {
+		methods[i] = method.Supervised()
+	}
+	return methods
 }
 
 // Lookup returns the solver of the method of the given name.
@@ -61,9 +87,14 @@ func Lookup(name string) (solver.Func, error) {
 	return method.Solve, err
 }
 
-// Find returns the method of the given name.
+// Find returns the method of the given name. An answer of its that is not feasible becomes an error.
 func Find(name string) (Method, error) {
-	for _, method := range methods {
+	for _, method := range shipped {
+		if method.Name == name {
+			return method.checked(), nil
+		}
+	}
+	for _, method := range Added() {
 		if method.Name == name {
 			return method, nil
 		}

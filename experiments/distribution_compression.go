@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/harness"
 	"github.com/pith/pith/internal/portable"
@@ -25,13 +26,20 @@ type sensingParams struct {
 	MaxDoublings int       `toml:"max_doublings"`
 	Penalties    []float64 `toml:"penalties"`
 	ExchangeWork int       `toml:"exchange_work"`
+	guests       guests    `toml:"-"`
 }
+
+var sensingMethods = []string{"iht", "random", "lasso", "lasso-non-negative", "lasso-untuned", "amp", "floor", "exchange"}
 
 func distributionCompression() harness.Registered {
 	return harness.Register(harness.Experiment[sensingParams]{
 		Name:     "distribution-compression",
 		Summary:  "sparse paper, figures 3a and 4: a histogram of medical spending kept in k bins",
 		Portable: true,
+		Join: func(p sensingParams, g harness.Guests) (_ sensingParams, err error) {
+			p.guests, err = admit(g, sensingMethods, withTotal)
+			return p, err
+		},
 		Validate: sensingParams.validate,
 		Data:     sensingParams.describe,
 		Run:      runSensing,
@@ -91,6 +99,9 @@ func runSensing(ctx context.Context, t *harness.Trial, p sensingParams) error {
 	if err != nil {
 		return err
 	}
+	if !slices.ContainsFunc(sensingMethods, t.Wants) {
+		return s.recordGuests(ctx, t, problems)
+	}
 	dense, err := s.denseEstimates(ctx)
 	if err != nil {
 		return err
@@ -109,14 +120,34 @@ func runSensing(ctx context.Context, t *harness.Trial, p sensingParams) error {
 		answers["iht"] = iterates[i][len(iterates[i])-1]
 		answers["random"] = draws[i][p.Iterations]
 		for method, q := range answers {
-			t.Record(method, "train-error", float64(k), s.trainError(q))
-			t.Record(method, "test-error", float64(k), s.testError(q))
+			if err := problems[i].Constraint.Check(q); err != nil {
+				return fmt.Errorf("method %s at size %d: %w", method, k, err)
+			}
+			s.recordErrors(t, method, k, q)
 		}
 		if k == p.TracedSize {
 			s.recordTraces(t, iterates[i], draws[i], answers)
 		}
 	}
-	return ctx.Err()
+	return cmp.Or(s.recordGuests(ctx, t, problems), ctx.Err())
+}
+
+func (s sensing) recordErrors(t *harness.Trial, method string, k int, q sparse.Weights) {
+	t.Record(method, "train-error", float64(k), s.trainError(q))
+	t.Record(method, "test-error", float64(k), s.testError(q))
+}
+
+func (s sensing) recordGuests(ctx context.Context, t *harness.Trial, problems []solver.Problem) error {
+	for _, guest := range s.guests {
+		for i, k := range s.Sizes {
+			q, err := answer(ctx, t, guest, problems[i])
+			if err != nil {
+				return err
+			}
+			s.recordErrors(t, guest.Name, k, q)
+		}
+	}
+	return nil
 }
 
 // earlyIteration is where we test that IHT "converges fast": a quarter of the way.

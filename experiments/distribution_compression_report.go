@@ -25,7 +25,7 @@ func sensingFigure(p sensingParams) harness.Figure {
 				{Series: sensingTestError("random"), Label: "Random", Color: harness.Orange, Published: published("3a", "random")},
 			},
 		}},
-		Further: []harness.Figure{p.convergenceFigure(), sensingOursFigure()},
+		Further: []harness.Figure{p.convergenceFigure(), sensingOursFigure(p.guests)},
 	}
 }
 
@@ -49,21 +49,21 @@ func (p sensingParams) convergenceFigure() harness.Figure {
 	}
 }
 
-func sensingOursFigure() harness.Figure {
+func sensingOursFigure(g guests) harness.Figure {
 	return harness.Figure{
 		Name: "ours",
 		Caption: "Our methods, and a Lasso tuned on training error as a control. The floor is the histogram's own projection, " +
 			"which no method can beat.",
 		Panels: []harness.Panel{{
 			Title: "Our methods and a tuned Lasso", XLabel: "bins kept, k", YLabel: "test error", Range: harness.NonNegative,
-			Curves: []harness.Curve{
+			Curves: append([]harness.Curve{
 				{Series: sensingTestError("iht"), Label: "IHT", Color: harness.Blue},
 				{Series: sensingTestError("exchange"), Label: "exchange (ours)", Color: harness.Black},
 				{Series: sensingTestError("lasso"), Label: "Lasso, tuned", Color: harness.Red, Dashed: true},
 				{Series: sensingTestError("lasso-non-negative"), Label: "non-negative Lasso (ours)", Color: harness.Purple},
 				{Series: sensingTestError("amp"), Label: "amp (ours)", Color: harness.Green},
 				{Series: sensingTestError("floor"), Label: "floor", Color: harness.Grey, Dashed: true},
-			},
+			}, coresetCurves(harness.PaperCase, "test-error", g.names()...)...),
 		}},
 	}
 }

@@ -3,7 +3,9 @@ package experiments
 import (
 	"cmp"
 	"context"
+	"slices"
 
+	"github.com/pith/pith/algorithms"
 	"github.com/pith/pith/algorithms/constraint"
 	"github.com/pith/pith/algorithms/exchange"
 	"github.com/pith/pith/algorithms/iht"
@@ -17,6 +19,7 @@ type shiftParams struct {
 	twoGroups
 	Iterations int       `toml:"iterations"`
 	ControlC   []float64 `toml:"control_c"`
+	guests     guests    `toml:"-"`
 }
 
 const (
@@ -30,6 +33,10 @@ func distributionShift() harness.Registered {
 		Name:     "distribution-shift",
 		Summary:  "coreset paper, figure 1 left: a uniform constraint loses the minority",
 		Portable: true,
+		Join: func(p shiftParams, g harness.Guests) (_ shiftParams, err error) {
+			p.guests, err = admit(g, []string{"data", "uniform-iht", "group-iht", "giga", "exchange"}, sizeOnly, withQuotas)
+			return p, err
+		},
 		Validate: func(p shiftParams) error {
 			return cmp.Or(p.validate(), counts("iterations", p.Iterations), ascending("control_c", p.ControlC))
 		},
@@ -94,22 +101,36 @@ func (p shiftParams) recordShares(ctx context.Context, t *harness.Trial, x, c, n
 			return err
 		}
 		methods = append(methods, method{"exchange", exchange.Solve, totalled, 0})
+		for _, guest := range p.guests {
+			problem := uniform
+			if guest.Traits.Quotas {
+				problem = grouped
+			}
+			methods = append(methods, method{guest.Name, guest.Solve, problem, 0})
+		}
 	}
 	for _, m := range methods {
-		result, err := m.solve(ctx, m.problem, solver.Settings{Iterations: m.iterations})
+		if !t.Wants(m.name) {
+			continue
+		}
+		settings := solver.Settings{Iterations: m.iterations}
+		if slices.Contains(p.guests.names(), m.name) {
+			settings.Seed = t.Rand(m.name).Uint64()
+		}
+		w, err := feasibleAnswer(ctx, algorithms.Method{Name: m.name, Solve: m.solve}, m.problem, settings)
 		if err != nil {
 			return err
 		}
 		var count, weight [2]float64
-		for i, point := range result.Weights.Points {
+		for i, point := range w.Points {
 			count[grouped.Groups[point]]++
-			weight[grouped.Groups[point]] += result.Weights.Values[i]
+			weight[grouped.Groups[point]] += w.Values[i]
 		}
 		record(m.name, count, weight)
 		if t.Case == harness.PaperCase {
 			// Shares alone would not show weights that are all too large.
 			target := rowSum(grouped.Vectors)
-			t.Record(m.name, "relative-error", x, misfit(grouped.Vectors, result.Weights, target)/portable.Norm(target))
+			t.Record(m.name, "relative-error", x, misfit(grouped.Vectors, w, target)/portable.Norm(target))
 		}
 	}
 	return ctx.Err()
@@ -145,15 +166,15 @@ func shiftFigure(p shiftParams) harness.Figure {
 			Ticks:  []string{"true distribution", "uniform constraint", "group constraint"},
 			Curves: []harness.Curve{bars("majority", majorityShare, harness.Blue, 0.8, 1), bars("minority", countShare, harness.Orange, 0.2, 0)},
 		}},
-		Further: []harness.Figure{shiftControls()},
+		Further: []harness.Figure{shiftControls(p.guests)},
 	}
 }
 
-func shiftControls() harness.Figure {
+func shiftControls(g guests) harness.Figure {
 	const points, weight = "minority's share of the points", "minority's share of the weight"
 	methods := []string{"data", "uniform-iht", "group-iht", "giga"}
 	bars := func(title, yLabel, metric string) harness.Panel {
-		curves := append(coresetCurves(harness.PaperCase, metric, methods...), coresetCurves(harness.PaperCase, metric, "exchange")...)
+		curves := coresetCurves(harness.PaperCase, metric, slices.Concat(methods, []string{"exchange"}, g.names())...)
 		return harness.Panel{Title: title, Kind: harness.Bars, YLabel: yLabel, Range: harness.Proportion, Ticks: []string{""}, Curves: curves}
 	}
 	bySeparation := func(title, yLabel, metric string) harness.Panel {

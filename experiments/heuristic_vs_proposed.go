@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pith/pith/algorithms"
 	"github.com/pith/pith/algorithms/exchange"
 	"github.com/pith/pith/algorithms/iht"
 	"github.com/pith/pith/algorithms/solver"
@@ -17,6 +18,7 @@ type heuristicParams struct {
 	twoGroups
 	Iterations int     `toml:"iterations"`
 	CloseC     float64 `toml:"close_c"`
+	guests     guests  `toml:"-"`
 }
 
 func heuristicVsProposed() harness.Registered {
@@ -24,6 +26,10 @@ func heuristicVsProposed() harness.Registered {
 		Name:     "heuristic-vs-proposed",
 		Summary:  "coreset paper, figure 1 right: group IHT against solving each group alone",
 		Portable: true,
+		Join: func(p heuristicParams, g harness.Guests) (_ heuristicParams, err error) {
+			p.guests, err = admit(g, []string{"group-iht", "per-group", "exchange"}, withQuotas)
+			return p, err
+		},
 		Validate: func(p heuristicParams) error {
 			return cmp.Or(p.validate(), counts("iterations", p.Iterations), positive("close_c", p.CloseC))
 		},
@@ -66,13 +72,18 @@ func runHeuristic(ctx context.Context, t *harness.Trial, p heuristicParams) erro
 	if t.Case != harness.PaperCase {
 		return nil
 	}
-	ours, err := exchange.Solve(ctx, problem, solver.Settings{})
-	if err != nil {
+	// The rounds of other methods are not iterations, so only their ends are drawn.
+	end := func(m algorithms.Method, seed uint64) error {
+		w, err := feasibleAnswer(ctx, m, problem, solver.Settings{Seed: seed})
+		t.Record(m.Name, "objective", float64(p.Iterations), misfit(problem.Vectors, w, target))
 		return err
 	}
-	// Its rounds are not iterations, so only its end is drawn.
-	t.Record("exchange", "objective", float64(p.Iterations), misfit(problem.Vectors, ours.Weights, target))
-	return ctx.Err()
+	for _, guest := range p.guests {
+		if err := end(guest, t.Rand(guest.Name).Uint64()); err != nil {
+			return err
+		}
+	}
+	return end(algorithms.Method{Name: "exchange", Solve: exchange.Solve}, 0)
 }
 
 func heuristicFigure(p heuristicParams) harness.Figure {
@@ -96,7 +107,7 @@ func heuristicFigure(p heuristicParams) harness.Figure {
 			Caption: "(a) adds the end of our exchange search. (b) and (c) use the fixed step that the paper analyses, " +
 				"on the same data and with the groups closer together; they leave out the first tenth of the iterations.",
 			Panels: []harness.Panel{
-				panel("A-IHT II, and exchange", harness.PaperCase, "per-group", "group-iht", "exchange"),
+				panel("A-IHT II, and exchange", harness.PaperCase, append([]string{"per-group", "group-iht", "exchange"}, p.guests.names()...)...),
 				panel(fmt.Sprintf("Vanilla IHT, c = %g", p.C), "vanilla", "per-group", "group-iht"),
 				panel(fmt.Sprintf("Vanilla IHT, c = %g", p.CloseC), "vanilla-close", "per-group", "group-iht"),
 			},

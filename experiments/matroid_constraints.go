@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pith/pith/algorithms"
 	"github.com/pith/pith/algorithms/exchange"
 	"github.com/pith/pith/algorithms/iht"
 	"github.com/pith/pith/algorithms/solver"
@@ -16,21 +17,19 @@ import (
 )
 
 type matroidParams struct {
-	Points      int `toml:"points"`
-	Features    int `toml:"features"`
-	Size        int `toml:"size"`
-	Iterations  int `toml:"iterations"`
-	Projections int `toml:"projections"`
+	Points      int    `toml:"points"`
+	Features    int    `toml:"features"`
+	Size        int    `toml:"size"`
+	Iterations  int    `toml:"iterations"`
+	Projections int    `toml:"projections"`
+	guests      guests `toml:"-"`
 }
 
 // matroidMethods are the solvers that run under every family. Each gets its own bars and claims.
-var matroidMethods = []struct {
-	name  string
-	solve solver.Func
-}{
-	{"iht", iht.Solver{Variant: iht.Vanilla}.Solve},
-	{"aiht2", iht.Solver{Variant: iht.AIHT2}.Solve},
-	{"exchange", exchange.Solve},
+var matroidMethods = []algorithms.Method{
+	{Name: "iht", Solve: iht.Solver{Variant: iht.Vanilla}.Solve},
+	{Name: "aiht2", Solve: iht.Solver{Variant: iht.AIHT2}.Solve},
+	{Name: "exchange", Solve: exchange.Solve},
 }
 
 // A relative error this near the optimum's counts as reaching it.
@@ -41,6 +40,10 @@ func matroidConstraints() harness.Registered {
 		Name:     "matroid-constraints",
 		Summary:  "coreset paper, lemma 3.1: projections and IHT under each constraint, against enumeration",
 		Portable: true,
+		Join: func(p matroidParams, g harness.Guests) (_ matroidParams, err error) {
+			p.guests, err = admit(g, []string{"iht", "aiht2", "exchange", "optimum", "library", "greedy-by-value", "greedy-by-square"}, withMatroids)
+			return p, err
+		},
 		Validate: matroidParams.validate,
 		Run:      runMatroids,
 		Figure:   matroidFigure,
@@ -82,7 +85,7 @@ func runMatroids(ctx context.Context, t *harness.Trial, p matroidParams) error {
 		}
 		allows := func(set []int) bool { return len(set) <= p.Size && rule(set) }
 		in := familyInstance{solver.Problem{Vectors: vectors, Target: target, Constraint: c}, float64(i), allows, allowedFits(fits, allows)}
-		if err := cmp.Or(in.recordProjections(t, p.Projections), in.recordSolvers(ctx, t, p.Iterations)); err != nil {
+		if err := cmp.Or(in.recordProjections(t, p.Projections), in.recordSolvers(ctx, t, p)); err != nil {
 			return fmt.Errorf("%s: %w", family.name, err)
 		}
 	}
@@ -118,31 +121,31 @@ func (in familyInstance) recordProjections(t *harness.Trial, count int) error {
 	return nil
 }
 
-func (in familyInstance) recordSolvers(ctx context.Context, t *harness.Trial, iterations int) error {
+func (in familyInstance) recordSolvers(ctx context.Context, t *harness.Trial, p matroidParams) error {
 	length := portable.Norm(in.Target)
 	optimum := closestFit(in.allowed).misfit / length
 	t.Record("optimum", "error", in.x, optimum)
-	for _, method := range matroidMethods {
-		result, err := method.solve(ctx, in.Problem, solver.Settings{Iterations: iterations, Seed: t.Rand(method.name).Uint64()})
+	for _, method := range slices.Concat(matroidMethods, p.guests) {
+		result, err := method.Solve(ctx, in.Problem, solver.Settings{Iterations: p.Iterations, Seed: t.Rand(method.Name).Uint64()})
 		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return fmt.Errorf("%s: %w", method.name, err)
+			return fmt.Errorf("%s: %w", method.Name, err)
 		}
 		relative := misfit(in.Vectors, result.Weights, in.Target) / length
-		t.Record(method.name, "error", in.x, relative)
-		t.Record(method.name, "optimal", in.x, indicator(relative <= optimum+nearOptimum))
-		t.Record(method.name, "feasible", in.x, indicator(in.feasible(result.Weights)))
+		t.Record(method.Name, "error", in.x, relative)
+		t.Record(method.Name, "optimal", in.x, indicator(relative <= optimum+nearOptimum))
+		t.Record(method.Name, "feasible", in.x, indicator(in.feasible(result.Weights)))
 	}
 	return nil
 }
 
-func matroidFigure(matroidParams) harness.Figure {
+func matroidFigure(p matroidParams) harness.Figure {
 	var names []string
 	for _, family := range constraintFamilies {
 		names = append(names, family.name)
 	}
 	errors := []harness.Curve{{Series: harness.Series{Method: "optimum", Metric: "error"}, Label: "exact optimum", Color: harness.Grey}}
-	for _, method := range matroidMethods {
-		errors = append(errors, coresetCurves(harness.PaperCase, "error", method.name)...)
+	for _, method := range slices.Concat(matroidMethods, p.guests) {
+		errors = append(errors, coresetCurves(harness.PaperCase, "error", method.Name)...)
 	}
 	return harness.Figure{
 		Data:    "generated",
@@ -178,12 +181,12 @@ func matroidClaims(matroidParams) []harness.Claim {
 	}
 	claims[0].Brief = "a greedy selection misses the exact projection in {left%} of cases"
 	for _, method := range matroidMethods {
-		optimum, reached := harness.Series{Method: "optimum", Metric: "error"}, harness.Series{Method: method.name, Metric: "error"}
+		optimum, reached := harness.Series{Method: "optimum", Metric: "error"}, harness.Series{Method: method.Name, Metric: "error"}
 		claims = append(claims, harness.Claim{
-			Name: method.name + "-is-feasible", Source: byControl, Statement: "The weights from " + coresetLooks[method.name].Label + " always obey the constraint.",
-			Left: harness.Series{Method: method.name, Metric: "feasible"}, Relation: harness.AlwaysEqual, Constant: 1,
+			Name: method.Name + "-is-feasible", Source: byControl, Statement: "The weights from " + coresetLooks[method.Name].Label + " always obey the constraint.",
+			Left: harness.Series{Method: method.Name, Metric: "feasible"}, Relation: harness.AlwaysEqual, Constant: 1,
 		}, harness.Claim{
-			Name: method.name + "-is-optimal", Source: byControl, Statement: "The error of " + coresetLooks[method.name].Label + " is always the optimum's.",
+			Name: method.Name + "-is-optimal", Source: byControl, Statement: "The error of " + coresetLooks[method.Name].Label + " is always the optimum's.",
 			Left: reached, Relation: harness.AlwaysEqual, Right: optimum, Tolerance: nearOptimum,
 		})
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -24,18 +25,36 @@ type comparisonParams struct {
 	Sizes      []int     `toml:"sizes"`
 	TracedSize int       `toml:"traced_size"`
 	Passes     []float64 `toml:"passes"`
+	// methods are all of pith's, and then the guests.
+	methods guests `toml:"-"`
 }
 
 func solverComparison() harness.Registered {
 	return harness.Register(harness.Experiment[comparisonParams]{
 		Name:     "solver-comparison",
 		Summary:  "ours: every vector method on the log-likelihoods of a Poisson regression",
+		Join:     comparisonParams.join,
 		Validate: comparisonParams.validate,
 		Data:     func(comparisonParams) ([]harness.Dataset, error) { return describe("randhie") },
 		Run:      runComparison,
 		Figure:   comparisonFigure,
 		Claims:   comparisonClaims,
 	})
+}
+
+func (p comparisonParams) join(g harness.Guests) (comparisonParams, error) {
+	if len(g.Named) == 0 {
+		g.Named = algorithms.Names()
+		for _, c := range g.Commands {
+			g.Named = append(g.Named, c.Name)
+		}
+	}
+	methods, err := admit(g, nil, sizeOnly, withQuotas)
+	// The figure keeps the order of the list, with commands last.
+	order := append(algorithms.Names(), g.Named...)
+	slices.SortFunc(methods, func(a, b algorithms.Method) int { return slices.Index(order, a.Name) - slices.Index(order, b.Name) })
+	p.methods = methods
+	return p, err
 }
 
 func (p comparisonParams) validate() error {
@@ -98,39 +117,47 @@ func runComparison(ctx context.Context, t *harness.Trial, p comparisonParams) er
 	if err != nil {
 		return err
 	}
-	for _, method := range algorithms.Names() {
-		m, err := algorithms.Find(method)
-		if err != nil {
-			return err
-		}
+	for _, m := range p.methods {
 		for _, k := range p.Sizes {
 			problem := solver.Problem{Vectors: fitted.vectors}
 			if problem.Constraint, err = data.limit(k, m.Traits.NeedsGroups); err != nil {
 				return err
 			}
-			// within[i] is the last answer that cost at most p.Passes[i] passes.
-			within := make([]sparse.Weights, len(p.Passes))
-			settings := solver.Settings{Seed: t.Rand(fmt.Sprint(method, " ", k)).Uint64()}
+			settings := solver.Settings{Seed: t.Rand(fmt.Sprint(m.Name, " ", k)).Uint64()}
+			trace := passTrace{budgets: p.Passes, within: make([]sparse.Weights, len(p.Passes))}
 			if k == p.TracedSize {
-				settings.Observe = func(progress solver.Progress, w sparse.Weights) {
-					first, _ := slices.BinarySearch(p.Passes, progress.Passes)
-					for i := first; i < len(within); i++ {
-						within[i] = w
-					}
-				}
+				settings.Observe = trace.observe
 			}
-			result, err := m.Solve(ctx, problem, settings)
-			if err = cmp.Or(ctx.Err(), err); err != nil {
-				return fmt.Errorf("%s at size %d: %w", method, k, err)
+			start := time.Now()
+			w, err := feasibleAnswer(ctx, m, problem, settings)
+			if err != nil {
+				return err
 			}
-			t.Record(method, "log10-error", float64(k), fitted.logError(result.Weights))
-			t.Record(method, "log10-fresh-error", float64(k), fresh.logError(result.Weights))
-			for i := 0; k == p.TracedSize && i < len(within); i++ {
-				t.Record(method, "log10-error-by-passes", p.Passes[i], fitted.logError(within[i]))
+			t.RecordSeconds(m.Name, float64(k), time.Since(start))
+			t.Record(m.Name, "log10-error", float64(k), fitted.logError(w))
+			t.Record(m.Name, "log10-fresh-error", float64(k), fresh.logError(w))
+			for i := 0; trace.counted && i < len(p.Passes); i++ {
+				t.Record(m.Name, "log10-error-by-passes", p.Passes[i], fitted.logError(trace.within[i]))
 			}
 		}
 	}
 	return nil
+}
+
+// passTrace keeps a method's last answer within each budget of passes.
+type passTrace struct {
+	budgets []float64
+	within  []sparse.Weights
+	// counted is set once the method has reported any passes. One that never does has no curve.
+	counted bool
+}
+
+func (p *passTrace) observe(progress solver.Progress, w sparse.Weights) {
+	p.counted = p.counted || progress.Passes > 0
+	first, _ := slices.BinarySearch(p.budgets, progress.Passes)
+	for i := first; i < len(p.within); i++ {
+		p.within[i] = w
+	}
 }
 
 // limit allows k rows, in proportion to the groups or freely.

@@ -3,14 +3,24 @@ package experiments
 import (
 	"fmt"
 
-	"github.com/pith/pith/algorithms"
 	"github.com/pith/pith/harness"
 )
 
 func comparisonFigure(p comparisonParams) harness.Figure {
 	panel := func(title, xLabel, metric string) harness.Panel {
-		curves := coresetCurves(harness.PaperCase, metric, algorithms.Names()...)
+		curves := coresetCurves(harness.PaperCase, metric, p.methods.names()...)
 		return harness.Panel{Title: title, XLabel: xLabel, YLabel: "log10 of the relative error", LogX: true, Curves: curves}
+	}
+	byPasses := panel(fmt.Sprintf("By work at k = %d", p.TracedSize), "passes over the data", "log10-error-by-passes")
+	for i := range byPasses.Curves {
+		byPasses.Curves[i].Optional = true
+	}
+	bySeconds := func(title, metric string) harness.Panel {
+		timed := panel(title, "seconds", metric)
+		for i := range timed.Curves {
+			timed.Curves[i].XMetric = harness.Seconds
+		}
+		return timed
 	}
 	return harness.Figure{
 		Data: datasetTitles["randhie"],
@@ -19,8 +29,13 @@ func comparisonFigure(p comparisonParams) harness.Figure {
 		Panels: []harness.Panel{
 			panel("On the fitted draws", "size, k", "log10-error"),
 			panel("On fresh draws", "size, k", "log10-fresh-error"),
-			panel(fmt.Sprintf("By work at k = %d", p.TracedSize), "passes over the data", "log10-error-by-passes"),
+			byPasses,
 		},
+		Further: []harness.Figure{{
+			Name: "time", Timed: true,
+			Caption: "Each method's error against its mean time, with a point for each size. A command's time includes its start and its files.",
+			Panels:  []harness.Panel{bySeconds("On the fitted draws", "log10-error"), bySeconds("On fresh draws", "log10-fresh-error")},
+		}},
 	}
 }
 

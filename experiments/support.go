@@ -135,6 +135,9 @@ func misfit(x *mat.Dense, w sparse.Weights, y []float64) float64 {
 func history(ctx context.Context, solve solver.Func, p solver.Problem, s solver.Settings) ([]sparse.Weights, error) {
 	var all []sparse.Weights
 	_, err := solve(ctx, p, remember(&all, s))
+	for _, w := range all {
+		err = cmp.Or(err, p.Constraint.Check(w))
+	}
 	return all, cmp.Or(err, ctx.Err())
 }
 
