@@ -4,8 +4,10 @@
 GO ?= go
 PITH := bin/pith
 EXPERIMENTS := $(shell sed -n 's/^\[\([a-z0-9-]*\)\].*/\1/p' paper.toml)
+PAPER := distribution-shift heuristic-vs-proposed sparse-l2 sparse-kl distribution-compression dataset-compression
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 LINT_VERSION := v2.15.0
+ACTIONLINT_VERSION := v1.7.12
 GOLANGCI_LINT ?= bin/golangci-lint-$(LINT_VERSION)/golangci-lint
 MODULE := github.com/pith/pith
 RELEASED_API := .ci/released.api
@@ -17,7 +19,7 @@ INTEROP_CACHE ?= bin/_interop/cache
 
 export CGO_ENABLED ?= 0
 
-.PHONY: api build reproduce tables check check-arithmetic test test-interop test-slurm test-arm64 lint race bench dist clean $(EXPERIMENTS)
+.PHONY: api build reproduce tables check check-paper check-arithmetic test test-interop test-slurm test-arm64 lint race bench dist clean $(EXPERIMENTS)
 
 build:
 	$(GO) build -o $(PITH) ./cmd/pith
@@ -37,11 +39,15 @@ tables:
 check: build
 	$(PITH) check $(FLAGS)
 
-# The check on two other kinds of arithmetic, and against planted faults on all three.
-check-arithmetic: build
-	GODEBUG=cpu.fma=off,cpu.avx2=off $(PITH) check $(FLAGS)
-	GOAMD64=v3 $(GO) run ./cmd/pith check $(FLAGS)
-	.ci/faults native portable v3
+# The experiments that give the same values on every processor.
+check-paper: build
+	$(PITH) check --exact $(PAPER) $(FLAGS)
+
+# The same bytes under three other kinds of arithmetic, and planted faults under all four. Needs Debian's qemu-user.
+check-arithmetic:
+	.ci/fused
+	.ci/portable no-fma v3 arm64
+	.ci/faults native no-fma v3 arm64
 
 test:
 	$(GO) test ./...
@@ -77,6 +83,7 @@ lint: $(GOLANGCI_LINT)
 	$(GO) vet -tags interop,slurm ./...
 	$(GO) vet -C $(GENERATOR) .
 	$(GOLANGCI_LINT) run ./...
+	$(GO) run github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
 	cd $(GENERATOR) && "$(abspath $(GOLANGCI_LINT))" run ./...
 
 race:
