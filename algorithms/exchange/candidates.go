@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"context"
 	"math"
 
 	"github.com/pith/pith/algorithms/internal/top"
@@ -31,7 +32,7 @@ func (s *search) poolsAll(support int) bool {
 
 // candidates returns points outside the support: all of them if they are few, or
 // else the most promising, overall and among allowed sets, and some at random.
-func (s *search) candidates(unscreened bool) []int {
+func (s *search) candidates(ctx context.Context, unscreened bool) []int {
 	const taken = -math.MaxFloat64
 	n, wanted := len(s.scores), s.poolSize()
 	all := s.poolsAll(len(s.round.points))
@@ -45,7 +46,7 @@ func (s *search) candidates(unscreened bool) []int {
 			s.scores[i] = length * length / (1 - float64(s.rng.Float64()))
 		}
 	default:
-		s.space.screen(s.scores, s.round.rule.Floor, s.round.anchorOf, s.rng)
+		s.space.screen(ctx, s.scores, s.round.rule.Floor, s.round.anchorOf, s.rng)
 	}
 	for _, point := range s.round.points {
 		s.scores[point] = taken

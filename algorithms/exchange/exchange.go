@@ -22,7 +22,7 @@ import (
 )
 
 // Solve is a [solver.Func]. An iteration is a round. By default it stops at its
-// second or third local optimum, or later on small problems;
+// second or third local optimum, or later on small problems, or at its first past 512 points;
 // given a number of iterations, it makes them all.
 func Solve(ctx context.Context, p solver.Problem, s solver.Settings) (solver.Result, error) {
 	return frame.Solve(ctx, p, s, nil, func(ctx context.Context, f *frame.Frame) (sparse.Weights, solver.Status, error) {

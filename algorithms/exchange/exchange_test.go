@@ -173,3 +173,42 @@ func TestBadKernelsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+// At this size the basis is factored in blocks, and columns are computed ahead.
+func TestALargeSupportBeatsOMP(t *testing.T) {
+	const n, size = 900, 520
+	x := logLikelihoods(8, n, 2100, 60)
+	// Repeated rows depend on each other.
+	for i := range 50 {
+		x.SetRow(i, x.RawRowView(n-1-i))
+	}
+	p := solver.Problem{Vectors: x, Constraint: must(constraint.Uniform(n, size))}
+	omp, ours := must(pursuit.OMP(t.Context(), p, solver.Settings{})), must(exchange.Solve(t.Context(), p, solver.Settings{}))
+	if ours.RelativeError >= omp.RelativeError || len(ours.Weights.Points) != size {
+		t.Errorf("OMP has %g, and exchange %g on %d rows", omp.RelativeError, ours.RelativeError, len(ours.Weights.Points))
+	}
+}
+
+// A guess of ‖y‖² that is too low would pass for an exact fit, and one too high would stall the search.
+func TestAnEstimatedLossCorrectsTheTargetsLength(t *testing.T) {
+	p := asKernel(logLikelihoods(9, 1500, 120, 12), must(constraint.Uniform(1500, 40)))
+	square, want := p.TargetSquare, must(exchange.SolveKernel(t.Context(), p, solver.Settings{})).RelativeError
+	p.Loss = func(w sparse.Weights) float64 {
+		loss, entry := square, mat.NewDense(1, 1, nil)
+		for i, a := range w.Points {
+			loss -= 2 * w.Values[i] * p.Products[a]
+			for j, b := range w.Points {
+				p.Entries(entry, []int{a}, []int{b})
+				loss += w.Values[i] * w.Values[j] * entry.At(0, 0)
+			}
+		}
+		return loss
+	}
+	for _, factor := range []float64{0.5, 2} {
+		p.TargetSquare = factor * square
+		result := must(exchange.SolveKernel(t.Context(), p, solver.Settings{}))
+		if got := math.Sqrt(p.Loss(result.Weights) / square); got > 1.3*want || math.Abs(result.RelativeError/got-1) > 1e-3 {
+			t.Errorf("at %g times the square: error %g, reported as %g, against %g", factor, got, result.RelativeError, want)
+		}
+	}
+}

@@ -8,15 +8,25 @@ import (
 // heldShortlist is longer than shortlist, since it is the only list that is tried.
 const heldShortlist = 4 * shortlist
 
+// In a large pool each try is a slow pass. So the search gives up after this many
+// failures in a row, and a round makes about one try for each slot.
+const heldPatience = 48
+
 // replaceHeld tries the points held at the floor in turn, until one is worth
 // replacing. The new point may take the given empty slot.
 func (r *round) replaceHeld(slot int) bool {
+	failures := 0
 	for range r.roles {
 		r.scratch.turn = (r.scratch.turn + 1) % len(r.roles)
 		out := r.scratch.turn
 		if r.roles[out] != held {
 			continue
 		}
+		if r.tableau.forecasts && (failures == heldPatience || r.scratch.trials > len(r.tableau.occupant)) {
+			return false
+		}
+		failures++
+		r.scratch.trials++
 		if m := r.bestReplacement(out); m.in != none {
 			r.replace(out, m, slot)
 			return true

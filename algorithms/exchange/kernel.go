@@ -26,7 +26,10 @@ type KernelProblem struct {
 	Products []float64
 	// TargetSquare is ‖y‖².
 	TargetSquare float64
-	Constraint   *constraint.Constraint
+	// Loss, if not nil, estimates the loss of some weights, and should err on the high side.
+	// TargetSquare is then only a first guess, and is revised as the loss falls.
+	Loss       func(sparse.Weights) float64
+	Constraint *constraint.Constraint
 	// Start, if not empty, is projected onto the constraint and then improved.
 	Start sparse.Weights
 }
@@ -40,7 +43,7 @@ func SolveKernel(ctx context.Context, p KernelProblem, s solver.Settings) (solve
 	}
 	space, result := &kernelSpace{KernelProblem: p}, solver.Result{}
 	record := func(w sparse.Weights, loss float64) solver.Status {
-		progress := solver.Progress{Passes: space.passes, RelativeError: math.Sqrt(max(loss, 0) / p.TargetSquare)}
+		progress := solver.Progress{Passes: space.passes, RelativeError: math.Sqrt(max(loss, 0) / space.TargetSquare)}
 		result.Trace, result.RelativeError = append(result.Trace, progress), progress.RelativeError
 		if s.Observe != nil {
 			s.Observe(progress, w)

@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"context"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -31,6 +32,8 @@ type kernelSpace struct {
 	gram, coordinates, block kernel.Matrix[float64]
 	packed                   kernel.Packed[float64]
 	passes                   float64
+	// estimated is the last value of Loss.
+	estimated float64
 	// err is the first fault found in the entries.
 	err error
 }
@@ -69,6 +72,16 @@ func (k *kernelSpace) loss(w sparse.Weights) float64 {
 		loss -= float64(w.Values[i] * (k.Products[point] + correlations[i]))
 	}
 	return loss
+}
+
+// revise takes the caller's estimate of the loss, whenever that has halved.
+func (k *kernelSpace) revise(w sparse.Weights, loss float64) float64 {
+	if k.Loss == nil || k.estimated > 0 && loss > k.estimated/2 {
+		return loss
+	}
+	k.estimated = k.Loss(w)
+	k.TargetSquare += k.estimated - loss
+	return k.estimated
 }
 
 // endpoints lists the directions' points and then their other anchors, and gives each anchor's place.
@@ -122,11 +135,15 @@ func (k *kernelSpace) products(directions []direction, noise []float64) {
 	}
 }
 
-func (k *kernelSpace) factor(directions []direction) (kept []bool, lower [][]float64) {
+func (k *kernelSpace) factor(ctx context.Context, directions []direction) (kept []bool, lower [][]float64) {
 	noise := make([]float64, len(directions))
 	k.products(directions, noise)
 	k.basis, k.lower = k.basis[:0], nil
 	for j, d := range directions {
+		if ctx.Err() != nil {
+			kept = append(kept, false)
+			continue
+		}
 		row := make([]float64, 0, len(k.lower)+1)
 		for i, value := range k.gram.Row(j)[:j] {
 			if kept[i] {
@@ -168,13 +185,13 @@ func (k *kernelSpace) fitTarget(offset sparse.Weights) (coordinates []float64, l
 	return coordinates, k.loss(k.fitted)
 }
 
-func (k *kernelSpace) load(directions []direction, into *pool) {
+func (k *kernelSpace) load(ctx context.Context, directions []direction, into *pool) {
 	k.products(directions, into.noise)
 	copy(into.correlation, k.correlationsAlong(directions, k.fitted))
 	// The pool starts with the basis, so the coordinates are those columns times L⁻ᵀ.
 	k.coordinates = into.coordinates.Slice(0, len(directions))
-	k.packed.PackTransposed(invert(k.lower, len(k.lower)))
-	k.packed.Product(k.coordinates, k.gram.Slice(0, len(directions)).Columns(0, len(k.lower)))
+	k.packed.PackTransposed(invert(ctx, k.lower, len(k.lower)))
+	product(ctx, k.coordinates, k.gram.Slice(0, len(directions)).Columns(0, len(k.lower)), &k.packed)
 	for j := range directions {
 		into.pivot[j] = k.gram.Row(j)[j] - kernel.Dot(k.coordinates.Row(j), k.coordinates.Row(j))
 	}
@@ -186,11 +203,22 @@ func (k *kernelSpace) column(dst []float64, j int) {
 	floats.SubTo(dst, k.gram.Row(j)[:len(dst)], dst)
 }
 
+func (k *kernelSpace) columns(dst kernel.Matrix[float64], js []int) {
+	packRows(&k.packed, k.coordinates, js)
+	k.packed.Product(dst, k.coordinates)
+	for i := range dst.Rows {
+		row := dst.Row(i)
+		for column, j := range js {
+			row[column] = k.gram.Row(j)[i] - row[column]
+		}
+	}
+}
+
 // screen scores by the correlation alone, since a kernel has no vectors to probe.
-func (k *kernelSpace) screen(scores []float64, _ float64, anchorOf func(int) int, _ *rand.Rand) {
+func (k *kernelSpace) screen(ctx context.Context, scores []float64, _ float64, anchorOf func(int) int, _ *rand.Rand) {
 	const block = 1024
 	rows := make([]int, 0, block)
-	for low := 0; low < len(scores); low += block {
+	for low := 0; low < len(scores) && ctx.Err() == nil; low += block {
 		rows = rows[:0]
 		for row := low; row < min(low+block, len(scores)); row++ {
 			rows = append(rows, row)

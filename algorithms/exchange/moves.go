@@ -42,12 +42,14 @@ type scratch struct {
 	order                      []int
 	// turn is the pool index from which to seek the next held point to replace.
 	turn int
+	// trials counts the held points that the round has tried to replace.
+	trials int
 }
 
 func (s *scratch) resize(size, slots int) {
 	s.promise, s.column = resized(s.promise, size), resized(s.column, size)
 	s.entering, s.leaving, s.shifted = resized(s.entering, slots), resized(s.leaving, slots), resized(s.shifted, slots)
-	s.turn = 0
+	s.turn, s.trials = 0, 0
 }
 
 // improve makes one move, and reports whether there was one to make.
@@ -56,11 +58,39 @@ func (r *round) improve() bool {
 	if slot < 0 {
 		return false
 	}
-	if m := r.bestMove(); m.in != none {
+	if m := r.nextMove(); m.in != none {
 		r.apply(m, slot)
 		return true
 	}
 	return r.rule.Floor > 0 && r.replaceHeld(slot)
+}
+
+// nextMove returns the best move, or a nearly as good one whose column is at hand.
+func (r *round) nextMove() move {
+	t := &r.tableau
+	if t.forecasts {
+		best := move{in: none, gain: max(leastGain*t.loss, forecastShare*t.forecast.gain)}
+		for _, j := range t.forecast.candidates {
+			if j != none && r.promise(j) > best.gain {
+				r.evaluate(j, &best)
+			}
+		}
+		if best.in != none {
+			return best
+		}
+	}
+	best := r.bestMove()
+	t.forecast.gain = best.gain
+	return best
+}
+
+// promise returns c²/d for a candidate that may enter, and otherwise at most zero.
+func (r *round) promise(j int) float64 {
+	pool := &r.tableau.pool
+	if r.roles[j] == free || r.roles[j] == tabu || !pool.independent(j) {
+		return 0
+	}
+	return pool.correlation[j] * math.Abs(pool.correlation[j]) / pool.pivot[j]
 }
 
 // bestMove evaluates candidates by falling c²/d, the gain of adding one with no

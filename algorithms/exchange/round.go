@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -78,7 +79,7 @@ func (r *round) chooseAnchors(w sparse.Weights) {
 }
 
 // factor starts a round from feasible weights, and finds the least-squares ones.
-func (r *round) factor(w sparse.Weights) {
+func (r *round) factor(ctx context.Context, w sparse.Weights) {
 	t := &r.tableau
 	r.chooseAnchors(w)
 	var above, atFloor []int
@@ -93,7 +94,7 @@ func (r *round) factor(w sparse.Weights) {
 		}
 	}
 	var kept []bool
-	kept, r.lower = t.space.factor(r.directions(above))
+	kept, r.lower = t.space.factor(ctx, r.directions(above))
 	r.points, r.feasible = r.points[:0], r.feasible[:0]
 	for i, point := range above {
 		if kept[i] {
@@ -146,7 +147,8 @@ func (r *round) isLastFree(slot int) bool {
 }
 
 // load adds candidates to the pool, and builds the tableau with the given number of slots.
-func (r *round) load(candidates []int, slots int) {
+// It returns false, and leaves no usable tableau, if the context ends.
+func (r *round) load(ctx context.Context, candidates []int, slots int) bool {
 	t, pool := &r.tableau, &r.tableau.pool
 	r.points = append(r.points, candidates...)
 	r.roles = append(r.roles, make([]role, len(candidates))...)
@@ -158,14 +160,17 @@ func (r *round) load(candidates []int, slots int) {
 	pool.pivot = resized(pool.pivot, size)
 	pool.noise = resized(pool.noise, size)
 	reshape(&pool.coordinates, size+slots, rank)
-	t.space.load(r.directions(r.points), pool)
+	t.space.load(ctx, r.directions(r.points), pool)
 
 	// W is L⁻¹ and a column for each anchor, which loses what its group gains.
-	w := invert(r.lower, slots)
+	w := invert(ctx, r.lower, slots)
 	for i := range rank {
 		r.subtractFromTotals(w.Row(i)[rank:used], r.points[:i+1], w.Row(i))
 	}
-	t.build(w, used)
+	t.build(ctx, w, used)
+	if ctx.Err() != nil {
+		return false
+	}
 	if len(r.anchors) > 0 {
 		// A candidate's own weight also comes from its anchor.
 		for j, point := range r.points {
@@ -174,15 +179,32 @@ func (r *round) load(candidates []int, slots int) {
 	}
 	r.scratch.resize(size, slots)
 	r.restoreFeasibility()
+	return true
 }
 
 // invert returns L⁻¹, padded with zeros to the given number of columns.
-func invert(lower [][]float64, cols int) kernel.Matrix[float64] {
+func invert(ctx context.Context, lower [][]float64, cols int) kernel.Matrix[float64] {
+	// In a large triangle, a block of rows takes the part of all the rows before it as one product.
+	block := largeSupport
+	if len(lower) > largeSupport {
+		block = tileRows
+	}
 	w := kernel.NewMatrix[float64](len(lower), cols)
-	for i, row := range lower {
-		w.Slice(0, i).Columns(0, i).AddAll(w.Row(i), row)
-		w.Row(i)[i] = -1
-		floats.Scale(-1/row[i], w.Row(i)[:i+1])
+	var done kernel.Packed[float64]
+	var left kernel.Matrix[float64]
+	for first := 0; first < len(lower) && ctx.Err() == nil; first += block {
+		rows := lower[first:min(first+block, len(lower))]
+		reshape(&left, len(rows), first)
+		for i, row := range rows {
+			copy(left.Row(i), row)
+		}
+		done.Pack(w.Slice(0, first).Columns(0, first))
+		done.Multiply(w.Slice(first, first+len(rows)).Columns(0, first), left, false)
+		for i := first; i < first+len(rows); i++ {
+			w.Slice(first, i).Columns(0, i).AddAll(w.Row(i), lower[i][first:])
+			w.Row(i)[i] = -1
+			floats.Scale(-1/lower[i][i], w.Row(i)[:i+1])
+		}
 	}
 	return w
 }

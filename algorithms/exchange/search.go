@@ -30,6 +30,8 @@ const (
 	// pool is hard to win back by swaps. So a careful round fills only one place for
 	// every slotsPerFill slots, or leastFills.
 	slotsPerFill, leastFills = 16, 8
+	// The work of a round grows as the square of the support, so past this size it fills more.
+	largeSupport, largeSlotsPerFill = 512, 6
 	// Progress is measured over a window of moves. It has slowed once the round's
 	// mean rate is slowdown times as high.
 	window, slowdown = 12, 1.5
@@ -38,6 +40,7 @@ const (
 // search makes descents, each a run of rounds to a local optimum, and keeps the
 // best weights. The first is hasty, to be good early. The second starts afresh
 // with more care, and each later one from the best with some points dropped.
+// For a large support the first is careful, and by default the only one.
 type search struct {
 	space      space
 	shape      shape
@@ -75,13 +78,16 @@ func newSearch(in space, c *constraint.Constraint, s solver.Settings, goal float
 // run improves on a start, which may be empty.
 func (s *search) run(ctx context.Context, start sparse.Weights) (sparse.Weights, solver.Status, error) {
 	s.best = s.begin(ctx, start)
-	s.bestLoss = s.space.loss(s.best)
+	s.bestLoss = s.space.revise(s.best, s.space.loss(s.best))
 	work := min(len(s.scores), s.poolSize()) * s.shape.columnCost * s.slots()
 	wanted := min(max(descentWork/work, leastDescents), mostDescents)
 	if !s.poolsAll(s.slots()) {
 		wanted++
 	}
 	next := plan{from: s.best, unscreened: len(start.Points) == 0 && s.round.rule.Floor == 0}
+	if s.isLarge() {
+		wanted, next.careful = 1, true
+	}
 	for rounds, descents, length := 0, 0, 0; s.err == nil; rounds++ {
 		status := s.record(s.best, s.bestLoss)
 		switch {
@@ -97,7 +103,7 @@ func (s *search) run(ctx context.Context, start sparse.Weights) (sparse.Weights,
 			return s.best, status, nil
 		}
 		if length == 0 && descents > 0 {
-			next = s.perturb(descents)
+			next = s.perturb(ctx, descents)
 		}
 		reached, more := s.runRound(ctx, next)
 		next = plan{from: reached, careful: next.careful}
@@ -109,6 +115,9 @@ func (s *search) run(ctx context.Context, start sparse.Weights) (sparse.Weights,
 	return sparse.Weights{}, "", s.err
 }
 
+// isLarge reports whether rounds are so dear that one careful descent must do.
+func (s *search) isLarge() bool { return s.slots() > largeSupport+1 }
+
 // slots bounds the number of free points, with one to spare for a swap.
 func (s *search) slots() int {
 	return min(s.constraint.Rank(), s.shape.dimension+len(s.round.rule.Totals)) + 1
@@ -117,7 +126,7 @@ func (s *search) slots() int {
 // offer keeps weights that are truly better than the best.
 func (s *search) offer(w sparse.Weights) {
 	if loss := s.space.loss(w); loss < s.bestLoss && !math.IsInf(loss, 0) {
-		s.best, s.bestLoss = w, loss
+		s.best, s.bestLoss = w, s.space.revise(w, loss)
 	}
 }
 
@@ -134,12 +143,14 @@ type plan struct {
 // runRound makes one round, and reports whether another may help.
 func (s *search) runRound(ctx context.Context, p plan) (reached sparse.Weights, more bool) {
 	r := &s.round
-	r.factor(p.from)
+	r.factor(ctx, p.from)
 	s.offer(r.weights(p.from))
 	if s.bestLoss <= s.goal {
 		return s.best, false
 	}
-	r.load(s.candidates(p.unscreened), s.slots())
+	if ctx.Err() != nil || !r.load(ctx, s.candidates(ctx, p.unscreened), s.slots()) {
+		return s.best, false
+	}
 	for j, point := range r.points {
 		if r.roles[j] == idle && slices.Contains(p.tabu, point) {
 			r.roles[j] = tabu
@@ -169,6 +180,9 @@ func (s *search) makeMoves(ctx context.Context, careful bool) (cutShort bool) {
 	first, windowStart := t.loss, t.loss
 	leastLoss := max(s.goal*(1-goalMargin), first*cancellation)
 	staleAt := len(r.support.points) + max(leastFills, slots/slotsPerFill)
+	if s.isLarge() {
+		staleAt = len(r.support.points) + slots/largeSlotsPerFill + 1
+	}
 	for moves := 0; ctx.Err() == nil; moves++ {
 		filled := len(r.support.points)
 		switch {

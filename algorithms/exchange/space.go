@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"context"
 	"math/rand/v2"
 
 	"github.com/pith/pith/algorithms/internal/kernel"
@@ -19,22 +20,27 @@ const tooLarge = 1e150
 type direction struct{ point, anchor int }
 
 // space is where the points live: vectors, or a kernel's features. A round calls
-// factor, fitTarget, screen and load in that order, and then column.
+// factor, fitTarget, screen and load in that order, and then column. Once the
+// context ends, those that take it may leave their work undone.
 type space interface {
 	shape() shape
 	loss(w sparse.Weights) float64
+	// revise may change the target's length, given the best weights so far and their loss. It returns their new loss.
+	revise(w sparse.Weights, loss float64) float64
 	// factor finds an orthonormal basis for the directions, skipping each that
 	// depends on those before it. It returns the kept ones' coordinates, a lower triangle.
-	factor(directions []direction) (kept []bool, lower [][]float64)
+	factor(ctx context.Context, directions []direction) (kept []bool, lower [][]float64)
 	// fitTarget takes the fit of offset from the target, and returns the coordinates of
 	// what remains and the squared length of its residual from the basis.
 	fitTarget(offset sparse.Weights) (coordinates []float64, loss float64)
 	// screen scores how much adding each point, with at least the floor's weight, may help.
-	screen(scores []float64, floor float64, anchorOf func(point int) int, rng *rand.Rand)
+	screen(ctx context.Context, scores []float64, floor float64, anchorOf func(point int) int, rng *rand.Rand)
 	// load describes the directions of a pool, whose slices have the right sizes.
-	load(directions []direction, into *pool)
+	load(ctx context.Context, directions []direction, into *pool)
 	// column sets dst to the inner products, outside the basis, of all the pool's directions with one.
 	column(dst []float64, j int)
+	// columns is column for several directions, each of which gets a column of dst.
+	columns(dst kernel.Matrix[float64], js []int)
 }
 
 // shape gives the sizes by which a search plans its work.
@@ -72,6 +78,15 @@ func resized[T any](v []T, n int) []T {
 		v = append(make([]T, 0, n+n/2), v[:cap(v)]...)
 	}
 	return v[:n]
+}
+
+// product sets c to a·p on all cores, unless the context ends first.
+func product(ctx context.Context, c, a kernel.Matrix[float64], p *kernel.Packed[float64]) {
+	kernel.Parallel(a.Rows, p.BlockRows(), func(low, high int) {
+		if ctx.Err() == nil {
+			p.Multiply(c.Slice(low, high), a.Slice(low, high), false)
+		}
+	})
 }
 
 // reshape resizes m, starting each row on a cache line.

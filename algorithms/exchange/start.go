@@ -103,7 +103,7 @@ func (s *search) project(w sparse.Weights, dropped []int) sparse.Weights {
 }
 
 // perturb plans the start of a later descent.
-func (s *search) perturb(descents int) plan {
+func (s *search) perturb(ctx context.Context, descents int) plan {
 	count := len(s.best.Points)
 	if count == 0 {
 		return plan{}
@@ -119,19 +119,21 @@ func (s *search) perturb(descents int) plan {
 		return plan{from: s.project(s.best, dropped), tabu: dropped}
 	}
 	if descents == 1 && !s.poolsAll(count) {
-		return plan{from: s.eliminate(count).from, careful: true}
+		return plan{from: s.eliminate(ctx, count).from, careful: true}
 	}
 	share := leastDropped + float64(droppedRange*s.rng.Float64())
-	return s.eliminate(int(math.Ceil(share * float64(count))))
+	return s.eliminate(ctx, int(math.Ceil(share*float64(count))))
 }
 
 // eliminate is backward elimination from the best weights: count times, it drops
 // the point whose blurred cost w²/H is least.
-func (s *search) eliminate(count int) plan {
+func (s *search) eliminate(ctx context.Context, count int) plan {
 	r, t := &s.round, &s.round.tableau
-	r.factor(s.best)
-	r.load(nil, len(t.occupant))
-	p := plan{careful: true}
+	p := plan{from: s.best, careful: true}
+	r.factor(ctx, s.best)
+	if !r.load(ctx, nil, len(t.occupant)) {
+		return p
+	}
 	for range count {
 		cheapest, least := none, math.Inf(1)
 		for slot, j := range t.occupant {
@@ -144,7 +146,7 @@ func (s *search) eliminate(count int) plan {
 				cheapest, least = slot, cost
 			}
 		}
-		if cheapest == none {
+		if cheapest == none || ctx.Err() != nil {
 			break
 		}
 		p.tabu = append(p.tabu, r.pointIn(cheapest))

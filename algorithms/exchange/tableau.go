@@ -1,6 +1,8 @@
 package exchange
 
 import (
+	"context"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/pith/pith/algorithms/internal/kernel"
@@ -35,6 +37,9 @@ type tableau struct {
 	// E is the loaded one plus Σ signs[t]·history[t]·history[t]ᵀ.
 	history kernel.Matrix[float64]
 	signs   []float64
+	// forecasts says whether the pool is so large that columns are computed ahead.
+	forecasts bool
+	forecast  forecast
 
 	packed         kernel.Packed[float64]
 	leftTransposed kernel.Matrix[float64]
@@ -45,7 +50,7 @@ func (t *tableau) size() int { return len(t.pool.correlation) }
 
 // build sets T and H from the pool's coordinates A, and forgets all updates. W turns
 // coordinates into weights by slot, so T = A·W and H = Wᵀ·W: one product, with Wᵀ below A.
-func (t *tableau) build(w kernel.Matrix[float64], usedSlots int) {
+func (t *tableau) build(ctx context.Context, w kernel.Matrix[float64], usedSlots int) {
 	size, slots := t.size(), len(t.occupant)
 	transposed := t.pool.coordinates.Slice(size, size+slots)
 	clear(transposed.Data)
@@ -56,7 +61,7 @@ func (t *tableau) build(w kernel.Matrix[float64], usedSlots int) {
 	}
 	reshape(&t.table, size+slots, slots)
 	t.packed.Pack(w)
-	t.packed.Product(t.table, t.pool.coordinates)
+	product(ctx, t.table, t.pool.coordinates, &t.packed)
 	for j, pivot := range t.pool.pivot {
 		t.pool.noise[j] = max(t.pool.noise[j], cancellation*pivot)
 	}
@@ -68,6 +73,10 @@ func (t *tableau) build(w kernel.Matrix[float64], usedSlots int) {
 	reshape(&t.right, batch, slots)
 	reshape(&t.history, 0, size)
 	t.left.Rows, t.right.Rows, t.signs = 0, 0, t.signs[:0]
+	t.forecasts = size*t.space.shape().columnCost > cachedEntries
+	if t.forecasts {
+		t.forecast.reset(size)
+	}
 }
 
 // row sets dst to row j of T.
@@ -90,10 +99,16 @@ func (t *tableau) gather(m kernel.Matrix[float64], col int) []float64 {
 
 // column sets dst to column j of E.
 func (t *tableau) column(dst []float64, j int) {
-	t.space.column(dst, j)
-	factors := t.gather(t.history, j)
-	floats.Mul(factors, t.signs)
-	t.history.AddAll(dst, factors)
+	done := 0
+	if t.forecasts {
+		done = t.forecastColumn(dst, j)
+	} else {
+		t.space.column(dst, j)
+	}
+	later := t.history.Slice(done, t.history.Rows)
+	factors := t.gather(later, j)
+	floats.Mul(factors, t.signs[done:])
+	later.AddAll(dst, factors)
 }
 
 // nextUpdate returns room for a rank-one update, after applying a full batch.

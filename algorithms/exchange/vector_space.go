@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 
@@ -53,6 +54,8 @@ func (v *vectorSpace) loss(w sparse.Weights) float64 {
 	return kernel.Dot(residual, residual)
 }
 
+func (v *vectorSpace) revise(_ sparse.Weights, loss float64) float64 { return loss }
+
 // vector sets dst to a direction, and returns the scale of its rounding error.
 func (v *vectorSpace) vector(dst []float64, d direction) (scale float64) {
 	copy(dst, v.X.Row(d.point))
@@ -63,14 +66,31 @@ func (v *vectorSpace) vector(dst []float64, d direction) (scale float64) {
 	return v.Norms[d.point] + v.Norms[d.anchor]
 }
 
-func (v *vectorSpace) factor(directions []direction) (kept []bool, lower [][]float64) {
+func (v *vectorSpace) factor(ctx context.Context, directions []direction) (kept []bool, lower [][]float64) {
 	v.basis.Truncate(0)
+	if len(directions)*v.X.Cols > cachedEntries {
+		kept = v.factorBlocks(ctx, directions)
+		return kept, v.basis.L
+	}
 	row := make([]float64, v.X.Cols)
 	for _, d := range directions {
 		v.vector(row, d)
 		kept = append(kept, v.basis.Add(row))
 	}
 	return kept, v.basis.L
+}
+
+// factorBlocks is for a basis that does not fit in the cache.
+func (v *vectorSpace) factorBlocks(ctx context.Context, directions []direction) []bool {
+	kept, block := make([]bool, len(directions)), kernel.NewMatrix[float64](tileRows, v.X.Cols)
+	for low := 0; low < len(directions) && ctx.Err() == nil; low += tileRows {
+		own := directions[low:min(low+tileRows, len(directions))]
+		for i, d := range own {
+			v.vector(block.Row(i), d)
+		}
+		copy(kept[low:], v.basis.AddBlock(block.Slice(0, len(own))))
+	}
+	return kept
 }
 
 func (v *vectorSpace) fitTarget(offset sparse.Weights) (coordinates []float64, loss float64) {
@@ -82,7 +102,7 @@ func (v *vectorSpace) fitTarget(offset sparse.Weights) (coordinates []float64, l
 // screen estimates c²/d, the gain of adding a point. The exact d
 // would take a product with the whole basis; the products with a few random
 // vectors orthogonal to it give d to about 30%.
-func (v *vectorSpace) screen(scores []float64, floor float64, anchorOf func(int) int, rng *rand.Rand) {
+func (v *vectorSpace) screen(ctx context.Context, scores []float64, floor float64, anchorOf func(int) int, rng *rand.Rand) {
 	probe, scratch := kernel.NewMatrix[float64](probes, v.X.Cols), make([]float64, v.basis.Q.Rows)
 	copy(probe.Row(0), v.residual)
 	for p := 1; p < probes; p++ {
@@ -95,7 +115,7 @@ func (v *vectorSpace) screen(scores []float64, floor float64, anchorOf func(int)
 	kernel.Parallel(v.X.Rows, tileRows*max(1, kernel.BlockRows(v.X.Cols)/tileRows), func(low, high int) {
 		var buffer [tileRows * probes]float64
 		anchors := map[int][]float64{none: make([]float64, probes)}
-		for first := low; first < high; first += tileRows {
+		for first := low; first < high && ctx.Err() == nil; first += tileRows {
 			rows := v.X.Slice(first, min(first+tileRows, high))
 			products := kernel.Matrix[float64]{Rows: rows.Rows, Cols: probes, Stride: probes, Data: buffer[:]}
 			v.onto.Multiply(products, rows, false)
@@ -122,12 +142,15 @@ func (v *vectorSpace) screen(scores []float64, floor float64, anchorOf func(int)
 	v.Passes++
 }
 
-func (v *vectorSpace) load(directions []direction, into *pool) {
+func (v *vectorSpace) load(ctx context.Context, directions []direction, into *pool) {
 	reshape(&v.outside, len(directions), v.X.Cols)
 	v.onto.PackTransposed(v.basis.Q)
 	floats.Scale(-1, v.basis.Q.Data)
 	v.inverse.Pack(v.basis.Q)
 	kernel.Parallel(len(directions), tileRows, func(low, high int) {
+		if ctx.Err() != nil {
+			return
+		}
 		rows, coordinates := v.outside.Slice(low, high), into.coordinates.Slice(low, high)
 		for j := low; j < high; j++ {
 			least := entryMargin * dependent * v.vector(v.outside.Row(j), directions[j])
@@ -145,4 +168,9 @@ func (v *vectorSpace) load(directions []direction, into *pool) {
 
 func (v *vectorSpace) column(dst []float64, j int) {
 	v.outside.Pass(dst, v.outside.Row(j))
+}
+
+func (v *vectorSpace) columns(dst kernel.Matrix[float64], js []int) {
+	packRows(&v.onto, v.outside, js)
+	v.onto.Product(dst, v.outside)
 }

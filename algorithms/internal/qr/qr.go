@@ -19,6 +19,7 @@ type Basis struct {
 	// A row is dependent if less than this share of its length is outside the span.
 	tolerance float64
 	scratch   []float64
+	packed    kernel.Packed[float64]
 }
 
 // New returns an empty basis for rows of the given length.
