@@ -31,6 +31,8 @@ const (
 	Grid
 	// Intervals draws a marker with an error bar for each curve at each x, side by side.
 	Intervals
+	// Scatter draws a marker at each point. Those of a dashed curve are small and pale, as a background.
+	Scatter
 )
 
 // Panel is one pair of axes.

@@ -3,17 +3,23 @@ package subset
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/design"
 	"github.com/pith/pith/datasets/table"
+	"github.com/pith/pith/internal/indices"
 )
 
 // points holds the complete rows of a table as points.
 type points struct {
-	x *mat.Dense
+	x *features
+	// weights is nil if rows count equally.
+	weights []float64
 	// classes is nil without a label.
 	classes   *grouping
 	groupings []grouping
@@ -23,35 +29,42 @@ type points struct {
 }
 
 func (s PrototypeSpec) read(ctx context.Context, d *data) (*points, error) {
-	labels, groups, features, err := s.resolveColumns(d)
+	roles, err := s.resolveColumns(d)
 	if err != nil {
 		return nil, err
 	}
-	wanted := slices.Concat(requestAll(labels, table.Category), requestAll(groups, table.Category), requestAll(features, table.Auto))
-	columns, err := d.parse(ctx, wanted, s.Categorical, "")
+	wanted := slices.Concat(requestAll(roles.weights, table.Number), requestAll(roles.label, table.Category),
+		requestAll(roles.groups, table.Category), requestAll(roles.features, table.Auto))
+	columns, err := d.parse(ctx, wanted, s.Categorical, strings.Join(roles.weights, ""))
 	if err != nil {
 		return nil, err
 	}
 	p := &points{}
-	if labels != nil {
+	if roles.weights != nil {
+		if p.weights, err = readRowWeights(d, columns[0]); err != nil {
+			return nil, err
+		}
+		columns = columns[1:]
+	}
+	if roles.label != nil {
 		p.classes, columns = new(columnGrouping(columns[0])), columns[1:]
 	}
-	for _, column := range columns[:len(groups)] {
+	for _, column := range columns[:len(roles.groups)] {
 		p.groupings = append(p.groupings, columnGrouping(column))
 	}
-	p.groupings, columns = s.arrange(p.groupings), columns[len(groups):]
-	coding := learnDesign(d.log, columns, nil)
-	for i := range coding.Terms {
-		coding.Terms[i].EveryLevel = true
-		if s.Scale == "none" {
-			coding.Terms[i].Deviation = 1
-		}
+	p.groupings, columns = s.arrange(p.groupings), columns[len(roles.groups):]
+	for i := range p.groupings {
+		p.groupings[i].weigh(p.weights)
 	}
-	if p.x, err = denseMatrix(coding, d.rows, columns); err != nil || s.Test == nil {
+	coding, err := s.learnCoding(ctx, d.log, columns, p.weights)
+	if err != nil {
+		return nil, err
+	}
+	if p.x, err = s.newFeatures(d, coding, columns); err != nil || s.Test == nil {
 		return p, err
 	}
-	_, err = withData(ctx, *s.Test, d.log, func(ctx context.Context, test *data) (*points, error) {
-		return p, p.readTest(ctx, test, coding, s.Categorical)
+	_, err = withData(ctx, s.Test.WithVectors(), d.log, func(ctx context.Context, test *data) (*points, error) {
+		return p, s.readTest(ctx, p, test, coding)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("[Test]: %w", err)
@@ -59,34 +72,81 @@ func (s PrototypeSpec) read(ctx context.Context, d *data) (*points, error) {
 	return p, nil
 }
 
-func denseMatrix(coding design.Design, rows int, columns []design.Column) (*mat.Dense, error) {
-	x, err := coding.Apply(rows, columns)
-	if err != nil {
-		return nil, err
+func readRowWeights(d *data, column design.Column) ([]float64, error) {
+	weights := values[float64](column)
+	if row := slices.IndexFunc(weights, func(w float64) bool { return w < 0 }); row >= 0 {
+		return nil, fmt.Errorf("[Weights]: %s of %q is %g, but a weight must not be negative", d.describeRow(row), column.Name, weights[row])
 	}
-	return x.Dense()
+	if math.IsInf(floats.Sum(weights), 0) {
+		return nil, fmt.Errorf("[Weights]: the sum of %q is too large", column.Name)
+	}
+	return weights, nil
 }
 
-func (s PrototypeSpec) resolveColumns(d *data) (labels, groups, features []string, err error) {
-	if s.Label != "" {
-		if labels, err = d.resolve("Label", s.Label); err != nil {
-			return nil, nil, nil, err
+// columnRoles holds the names of the columns in use. There is at most one of weights, and one label.
+type columnRoles struct{ weights, label, groups, features []string }
+
+func (s PrototypeSpec) resolveColumns(d *data) (r columnRoles, err error) {
+	if s.Weights != "" {
+		if r.weights, err = d.resolve("Weights", s.Weights); err != nil {
+			return r, err
 		}
 	}
-	if groups, err = d.resolve("Group", s.Group...); err != nil {
-		return nil, nil, nil, err
+	if s.Label != "" {
+		if r.label, err = d.resolve("Label", s.Label); err != nil {
+			return r, err
+		}
+	}
+	if r.groups, err = d.resolve("Group", s.Group...); err != nil {
+		return r, err
 	}
 	if len(s.Features) == 0 {
-		return labels, groups, d.otherColumns(labels...), nil
+		r.features = defaultFeatures(d, slices.Concat(r.weights, r.label))
+		return r, nil
 	}
-	features, err = d.resolve("Features", s.Features...)
-	if err == nil && labels != nil && slices.Contains(features, labels[0]) {
-		err = fmt.Errorf("[Features]: %q is already the [Label]", labels[0])
+	if r.features, err = d.resolve("Features", expandLists(d, s.Features)...); err != nil {
+		return r, err
 	}
-	return labels, groups, features, err
+	if r.label != nil && slices.Contains(r.features, r.label[0]) {
+		return r, fmt.Errorf("[Features]: %q is already the [Label]", r.label[0])
+	}
+	return r, nil
 }
 
-func (p *points) readTest(ctx context.Context, test *data, coding design.Design, categorical []string) error {
+// defaultFeatures returns the table's lists, or if it has none all its columns but the taken.
+func defaultFeatures(d *data, taken []string) []string {
+	var lists []string
+	for col := range d.Names() {
+		if list := d.List(col); list != "" && !slices.Contains(lists, list) {
+			lists = append(lists, list)
+		}
+	}
+	if lists == nil {
+		return d.otherColumns(taken...)
+	}
+	d.log.note(fmt.Sprintf("rows are compared by the lists in %s alone; [Features] chooses other columns", listNames(lists, len(lists))))
+	return expandLists(d, lists)
+}
+
+// expandLists replaces the name of a list by those of its elements.
+func expandLists(d *data, references []string) (expanded []string) {
+	elements := map[string][]string{}
+	for col, name := range d.Names() {
+		if list := d.List(col); list != "" {
+			elements[list] = append(elements[list], name)
+		}
+	}
+	for _, reference := range references {
+		if names, ok := elements[reference]; ok {
+			expanded = append(expanded, names...)
+		} else {
+			expanded = append(expanded, reference)
+		}
+	}
+	return expanded
+}
+
+func (s PrototypeSpec) readTest(ctx context.Context, p *points, test *data, coding design.Design) error {
 	wanted := []request{{p.classes.name, table.Category}}
 	for _, term := range coding.Terms {
 		kind := table.Number
@@ -95,7 +155,7 @@ func (p *points) readTest(ctx context.Context, test *data, coding design.Design,
 		}
 		wanted = append(wanted, request{term.Column, kind})
 	}
-	columns, err := test.parse(ctx, wanted, categorical, "")
+	columns, err := test.parse(ctx, wanted, s.Categorical, "")
 	if err != nil {
 		return err
 	}
@@ -110,8 +170,16 @@ func (p *points) readTest(ctx context.Context, test *data, coding design.Design,
 	for _, level := range columns[0].All {
 		p.truth = append(p.truth, classes[int(level)])
 	}
-	p.test, err = denseMatrix(coding, test.rows, columns[1:])
-	return err
+	x, err := s.newFeatures(test, coding, columns[1:])
+	if err != nil {
+		return err
+	}
+	const mostTestEntries = 1 << 30 // 8 GiB
+	if x.width > mostTestEntries/test.rows {
+		return fmt.Errorf("%d rows of %d features cannot be held; take a sample of them", test.rows, x.width)
+	}
+	p.test = x.gather(indices.UpTo(test.rows))
+	return nil
 }
 
 // matchClasses finds each class of a test table among the known ones. Letter

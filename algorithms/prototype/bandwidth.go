@@ -9,9 +9,10 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/top"
 )
 
-// medianRows gives about a million pairs, which fix a median well and sort quickly.
+// medianRows gives about a million pairs, which fix a median well.
 const medianRows = 1500
 
 // MedianSquaredDistance returns the median of ‖x − x′‖² over the pairs of rows
@@ -22,7 +23,7 @@ func MedianSquaredDistance(x *mat.Dense) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	rows := rand.New(rand.NewPCG(0, 0)).Perm(n)[:min(n, medianRows)]
+	rows := medianSample(n)
 	distances := make([]float64, 0, len(rows)*(len(rows)-1)/2)
 	difference := make([]float64, x.RawMatrix().Cols)
 	for i, a := range rows {
@@ -36,6 +37,14 @@ func MedianSquaredDistance(x *mat.Dense) (float64, error) {
 	if len(distances) == 0 {
 		return 0, errors.New("no two of the rows compared differ, so they give no bandwidth")
 	}
-	slices.Sort(distances)
-	return (distances[(len(distances)-1)/2] + distances[len(distances)/2]) / 2, nil
+	// The middle one or two distances are the least of the upper half.
+	upper := pick(distances, top.Largest(distances, len(distances)/2+1))
+	least := floats.MinIdx(upper)
+	lower := upper[least]
+	if len(distances)%2 == 1 {
+		return lower, nil
+	}
+	return (lower + floats.Min(slices.Delete(upper, least, least+1))) / 2, nil
 }
+
+func medianSample(n int) []int { return rand.New(rand.NewPCG(0, 0)).Perm(n)[:min(n, medianRows)] }

@@ -1,6 +1,7 @@
 package prototype
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -12,10 +13,14 @@ import (
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/portable"
+	"github.com/pith/pith/internal/progress"
 )
 
 // jointLimit is the size up to which prototypes are also exchanged between classes.
 const jointLimit = 256
+
+// smoothRounds, about twice the usual number, make up for the rows that a pool lacks.
+const smoothRounds = 64
 
 // totalTolerance forgives the rounding of totals that are meant to sum to one.
 const totalTolerance = 1e-9
@@ -36,6 +41,9 @@ func Exchange(ctx context.Context, k *Kernel, c *constraint.Constraint, s Exchan
 		return Result{}, errors.New("the constraint must be on the kernel's rows, and allow at least one")
 	}
 	problem := exchange.KernelProblem{Entries: k.entries, Products: k.means, TargetSquare: k.grandMean, Constraint: c}
+	if k.guide != nil {
+		problem.Loss = func(w sparse.Weights) float64 { return k.guide.bound(ctx, w) }
+	}
 	quotas, _ := c.Quotas()
 	sizeOnly := len(quotas) == 1 && c.Rule().IsZero()
 	settings := solver.Settings{Iterations: s.Iterations, Seed: s.Seed}
@@ -49,17 +57,41 @@ func Exchange(ctx context.Context, k *Kernel, c *constraint.Constraint, s Exchan
 	}
 	if sizeOnly {
 		start, err := exchangeStart(ctx, k, c.Rank(), settings)
-		if err != nil || len(k.blocks) > 1 && c.Rank() > jointLimit {
+		if err != nil || k.startsByClass() && c.Rank() > jointLimit {
 			return start, err
 		}
 		problem.Start = start.Weights
+		if k.guide != nil && isSmooth(k.guide.bound(ctx, start.Weights), c.Rank()) {
+			settings.Iterations = cmp.Or(settings.Iterations, smoothRounds)
+		}
 	}
+	settings.Observe = reportRounds(ctx, settings.Iterations)
 	found, err := exchange.SolveKernel(ctx, problem, settings)
 	if err != nil {
 		return Result{}, err
 	}
 	return Result{Weights: found.Weights, MMD2: k.loss(found.Weights), Status: found.Status}, nil
 }
+
+// isSmooth reports whether so many prototypes have a loss far below a random sample's, which is about
+// 1/size. All their weights then depend on each other, and a longer, wider search gains much.
+func isSmooth(loss float64, size int) bool {
+	const share = 1e-3
+	return loss*float64(size) < share
+}
+
+// reportRounds tells of a search's progress. Where the number of rounds is not known, it guesses.
+func reportRounds(ctx context.Context, rounds int) func(solver.Progress, sparse.Weights) {
+	const usualRounds = 20
+	done := 0
+	return func(solver.Progress, sparse.Weights) {
+		progress.Report(ctx, choosing, float64(done)/float64(cmp.Or(rounds, done+usualRounds)))
+		done++
+	}
+}
+
+// startsByClass reports whether there are classes, and each one's own loss is known.
+func (k *Kernel) startsByClass() bool { return len(k.blocks) > 1 && k.guide == nil }
 
 // exchangeStart refits Greedy's prototypes. Under a local kernel it then improves
 // each class alone, at its count and total weight, which is far cheaper than all at once.
@@ -69,7 +101,7 @@ func exchangeStart(ctx context.Context, k *Kernel, size int, settings solver.Set
 		return Result{}, err
 	}
 	start, err := Refit(ctx, k, order)
-	if err != nil || len(k.blocks) == 1 {
+	if err != nil || !k.startsByClass() {
 		return start, err
 	}
 	var points []int
@@ -98,10 +130,7 @@ func (k *Kernel) exchangeClass(ctx context.Context, b block, size int, start sha
 		Entries: func(dst *mat.Dense, rows, cols []int) { b.entries(dst, rows, cols, k.gamma) },
 		Start:   sparse.Weights{Points: start.rows, Values: start.weights},
 	}
-	for _, point := range b.points {
-		problem.Products = append(problem.Products, k.means[point])
-	}
-	problem.TargetSquare = portable.Sum(problem.Products) / float64(k.Len())
+	problem.Products, problem.TargetSquare = pick(k.means, b.points), k.meanOver(b.points)
 	c, err := constraint.Uniform(len(b.points), size)
 	if err == nil {
 		problem.Constraint, err = c.With(constraint.WeightRule{Totals: []float64{portable.Sum(start.weights)}})
@@ -118,17 +147,7 @@ func (k *Kernel) entries(dst *mat.Dense, rows, cols []int) {
 		k.blocks[0].entries(dst, rows, cols, k.gamma)
 		return
 	}
-	// byBlock lists, for each block, where its points stand in a list and in the block.
-	byBlock := func(points []int) (places, positions [][]int) {
-		places, positions = make([][]int, len(k.blocks)), make([][]int, len(k.blocks))
-		for i, point := range points {
-			c := k.blockOf[point]
-			places[c], positions[c] = append(places[c], i), append(positions[c], k.position[point])
-		}
-		return places, positions
-	}
-	rowPlaces, rowPositions := byBlock(rows)
-	colPlaces, colPositions := byBlock(cols)
+	rowPlaces, colPlaces := k.placesByBlock(rows), k.placesByBlock(cols)
 	dst.Zero()
 	var part mat.Dense
 	for c, b := range k.blocks {
@@ -136,7 +155,7 @@ func (k *Kernel) entries(dst *mat.Dense, rows, cols []int) {
 			continue
 		}
 		reshape(&part, len(rowPlaces[c]), len(colPlaces[c]))
-		b.entries(&part, rowPositions[c], colPositions[c], k.gamma)
+		b.entries(&part, pick(k.position, pick(rows, rowPlaces[c])), pick(k.position, pick(cols, colPlaces[c])), k.gamma)
 		for i, row := range rowPlaces[c] {
 			from, to := part.RawRowView(i), dst.RawRowView(row)
 			for j, col := range colPlaces[c] {

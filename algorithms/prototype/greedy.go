@@ -3,9 +3,9 @@ package prototype
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/pith/pith/algorithms/solver"
+	"github.com/pith/pith/internal/progress"
 )
 
 // Greedy is the forward selection of Kim, Khanna and Koyejo (2016): it adds the
@@ -22,7 +22,7 @@ func Greedy(ctx context.Context, k *Kernel, size int) ([]int, solver.Status, err
 	order := make([]int, 0, size)
 	// overlap[j] is Σ K_sj over the chosen s, or infinite once j is chosen.
 	overlap := make([]float64, k.Len())
-	var row []float64
+	rows := newRowMaker(k)
 	for {
 		// K_jj is 1 for every j, so it drops out of the comparison.
 		best, bestGain, weight := 0, math.Inf(-1), 1/float64(len(order)+1)
@@ -38,10 +38,9 @@ func Greedy(ctx context.Context, k *Kernel, size int) ([]int, solver.Status, err
 		case ctx.Err() != nil:
 			return order, solver.Interrupted, nil //nolint:nilerr // an interruption is a status
 		}
-		b := k.blocks[k.blockOf[best]]
-		row = slices.Grow(row[:0], len(b.points))[:len(b.points)]
-		b.combine(row, share{[]int{k.position[best]}, []float64{1}}, k.gamma)
-		for p, point := range b.points {
+		progress.Report(ctx, "herding", float64(len(order))/float64(size))
+		points, row := rows.row(best)
+		for p, point := range points {
 			overlap[point] += row[p]
 		}
 		overlap[best] = math.Inf(1)

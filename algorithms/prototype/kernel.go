@@ -12,11 +12,13 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/portable"
+	"github.com/pith/pith/internal/progress"
 )
 
 // defaultMemory holds a global kernel on 8,192 rows.
@@ -43,12 +45,19 @@ type Kernel struct {
 	blockOf, position []int
 	means             []float64
 	grandMean         float64
+	// mass holds the rows' probabilities, or is nil if they are equal.
+	mass []float64
+	// guide is set on a pool, whose means are against more rows than its own. Its
+	// grandMean is then unknown, and the guide estimates the loss instead.
+	guide *witness
 }
 
 // block is a class of a local kernel, or the whole of a global one.
 type block struct {
 	points []int
+	// x holds the rows, less origin.
 	x      *mat.Dense
+	origin []float64
 	// stored is nil if entries are computed on demand.
 	stored *mat.Dense
 }
@@ -72,60 +81,110 @@ func NewKernel(ctx context.Context, x *mat.Dense, s KernelSettings) (*Kernel, er
 	if s.Memory == 0 {
 		s.Memory = defaultMemory
 	}
-	k := &Kernel{gamma: s.Gamma, blockOf: make([]int, n), position: make([]int, n), means: make([]float64, n)}
-	classes := byClass(s.Labels)
-	var bytes int64
-	for _, points := range classes {
-		bytes += 8 * int64(len(points)) * int64(len(points))
+	k := emptyKernel(x, byClass(s.Labels), s.Gamma)
+	if err := k.fill(ctx, s.Memory); err != nil {
+		return nil, err
 	}
-	for c, points := range classes {
-		b := block{points: points, x: shifted(gather(x, points), x.RawRowView(points[0]))}
-		if bytes <= s.Memory {
-			b.stored = mat.NewDense(len(points), len(points), nil)
-		}
-		sums, err := b.fill(ctx, k.gamma)
-		if err != nil {
-			return nil, err
-		}
-		for p, point := range points {
-			k.blockOf[point], k.position[point], k.means[point] = c, p, sums[p]/float64(n)
-		}
-		k.blocks = append(k.blocks, b)
-	}
-	k.grandMean = portable.Sum(k.means) / float64(n)
 	return k, nil
 }
 
-// fill returns the row sums of the block, from the tiles on and above its
-// diagonal, and stores the tiles if the block is stored.
-func (b block) fill(ctx context.Context, gamma float64) ([]float64, error) {
+// emptyKernel returns a kernel with a block for each class, but no means.
+func emptyKernel(x *mat.Dense, classes [][]int, gamma float64) *Kernel {
+	n, _ := x.Dims()
+	k := &Kernel{gamma: gamma, blockOf: make([]int, n), position: make([]int, n), means: make([]float64, n)}
+	for c, points := range classes {
+		origin := slices.Clone(x.RawRowView(points[0]))
+		k.blocks = append(k.blocks, block{points: points, x: shifted(gather(x, points), origin), origin: origin})
+		for p, point := range points {
+			k.blockOf[point], k.position[point] = c, p
+		}
+	}
+	return k
+}
+
+// pairs counts the entries of the blocks.
+func (k *Kernel) pairs() (pairs int64) {
+	for _, b := range k.blocks {
+		pairs += int64(len(b.points)) * int64(len(b.points))
+	}
+	return pairs
+}
+
+func (k *Kernel) fits(memory int64) bool { return 8*k.pairs() <= memory }
+
+// fill finds the means, and stores the blocks if they fit in memory bytes.
+func (k *Kernel) fill(ctx context.Context, memory int64) error {
+	n, store, pairs, done := float64(k.Len()), k.fits(memory), float64(k.pairs()), 0.0
+	for c := range k.blocks {
+		b := &k.blocks[c]
+		if store {
+			b.stored = mat.NewDense(len(b.points), len(b.points), nil)
+		}
+		var weights []float64
+		if k.mass != nil {
+			weights = pick(k.mass, b.points)
+			floats.Scale(n, weights)
+		}
+		sums, err := b.fill(ctx, k.gamma, weights, func(entries int) {
+			done += float64(entries)
+			progress.Report(ctx, comparing, done/pairs)
+		})
+		if err != nil {
+			return err
+		}
+		for p, point := range b.points {
+			k.means[point] = sums[p] / n
+		}
+	}
+	k.grandMean = k.meanOver(upTo(k.Len()))
+	return nil
+}
+
+// meanOver returns the part of the target's squared length that comes from the points of some classes.
+func (k *Kernel) meanOver(points []int) float64 {
+	if k.mass == nil {
+		return portable.Sum(pick(k.means, points)) / float64(k.Len())
+	}
+	return portable.Dot(pick(k.means, points), pick(k.mass, points))
+}
+
+// fill returns the weighted row sums of the block, from the tiles on and above its
+// diagonal, and stores the tiles if the block is stored. Nil weights are all 1.
+func (b block) fill(ctx context.Context, gamma float64, weights []float64, visited func(entries int)) ([]float64, error) {
 	n := len(b.points)
 	sums := make([]float64, n)
 	var entries mat.Dense
 	for top, bottom := range tiles(n) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
 		for left, right := range tiles(n) {
 			if left < top {
 				continue
 			}
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
 			reshape(&entries, bottom-top, right-left)
 			kernel.RBF(&entries, rowRange(b.x, top, bottom), rowRange(b.x, left, right), gamma)
 			for i := top; i < bottom; i++ {
-				row := entries.RawRowView(i - top)
+				row, own := entries.RawRowView(i-top), 1.0
 				if left == top {
 					row[i-top] = 1
-				} else {
-					kernel.Axpy(sums[left:right], 1, row)
 				}
-				sums[i] += portable.Sum(row)
+				if weights == nil {
+					sums[i] += portable.Sum(row)
+				} else {
+					own = weights[i]
+					sums[i] += kernel.Dot(row, weights[left:right])
+				}
+				if left > top {
+					kernel.Axpy(sums[left:right], own, row)
+				}
 			}
 			if b.stored != nil {
 				b.stored.Slice(left, right, top, bottom).(*mat.Dense).Copy(entries.T())
 				b.stored.Slice(top, bottom, left, right).(*mat.Dense).Copy(&entries)
 			}
 		}
+		visited((n-top)*(n-top) - (n-bottom)*(n-bottom))
 	}
 	return sums, nil
 }
@@ -197,6 +256,32 @@ func (b block) combine(dst []float64, s share, gamma float64) {
 		kernel.RBF(&entries, rowRange(b.x, low, high), chosen, gamma)
 		kernel.MulVec(dst[low:high], &entries, s.weights)
 	}
+}
+
+// placesByBlock lists, for each block, where its points stand in a list.
+func (k *Kernel) placesByBlock(points []int) [][]int {
+	places := make([][]int, len(k.blocks))
+	for place, point := range points {
+		places[k.blockOf[point]] = append(places[k.blockOf[point]], place)
+	}
+	return places
+}
+
+// sums returns K·w at some points. The points of w may come in any order.
+func (k *Kernel) sums(points []int, w sparse.Weights) []float64 {
+	places, all := k.placesByBlock(points), make([]float64, len(points))
+	for c, s := range k.split(w) {
+		if len(s.rows) == 0 || len(places[c]) == 0 {
+			continue
+		}
+		x, sums := k.blocks[c].x, make([]float64, len(places[c]))
+		own := gather(x, pick(k.position, pick(points, places[c])))
+		kernel.AddRBFSums(sums, kernel.View(own), kernel.View(gather(x, s.rows)), s.weights, k.gamma)
+		for i, place := range places[c] {
+			all[place] = sums[i]
+		}
+	}
+	return all
 }
 
 // among returns the kernel among some rows of the block.

@@ -1,6 +1,7 @@
 package prototype
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -57,6 +58,14 @@ func (k *Kernel) loss(w sparse.Weights) float64 {
 		}
 	}
 	return max(loss, 0)
+}
+
+// lossBound returns the loss, or on a pool a bound on it.
+func (k *Kernel) lossBound(ctx context.Context, w sparse.Weights) float64 {
+	if k.guide != nil {
+		return k.guide.bound(ctx, w)
+	}
+	return k.loss(w)
 }
 
 // upTo returns 0 … n−1.

@@ -25,13 +25,20 @@ func checkRows(name string, x *mat.Dense) (int, error) {
 	}
 	n, _ := x.Dims()
 	for i := range n {
-		for j, value := range x.RawRowView(i) {
-			if !(math.Abs(value) <= largestValue) {
-				return 0, fmt.Errorf("entry (%d, %d) of %s is %g, but must be a number within ±%g", i, j, name, value, largestValue)
-			}
+		if err := checkRow(name, i, x.RawRowView(i)); err != nil {
+			return 0, err
 		}
 	}
 	return n, nil
+}
+
+func checkRow(name string, i int, row []float64) error {
+	for j, value := range row {
+		if !(math.Abs(value) <= largestValue) {
+			return fmt.Errorf("entry (%d, %d) of %s is %g, but must be a number within ±%g", i, j, name, value, largestValue)
+		}
+	}
+	return nil
 }
 
 func checkLabels(labels []int, n int) error {

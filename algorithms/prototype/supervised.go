@@ -3,6 +3,7 @@ package prototype
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -117,7 +118,9 @@ type SupervisedSettings struct {
 	// Start lists the first prototypes, in any order: those of [Greedy] on a local
 	// kernel, say, or of [GradualThresholding]. Random rows make up the size.
 	Start []int
-	Seed  uint64
+	// Keep lists prototypes of the start that are never swapped out.
+	Keep []int
+	Seed uint64
 	// RivalFactor multiplies the vote of the classes other than the query's;
 	// by default 1. Below 1 it forgives near misses.
 	RivalFactor float64
@@ -166,7 +169,7 @@ func Supervised(ctx context.Context, t *TrainingSet, size int, s SupervisedSetti
 	if err != nil {
 		return SupervisedResult{}, err
 	}
-	status := search.run(ctx, s.Sweeps, s.Threshold)
+	status := search.run(ctx, s)
 	points := slices.Sorted(slices.Values(search.points))
 	return SupervisedResult{Points: points, Loss: search.loss(), Status: status}, nil
 }
@@ -183,6 +186,8 @@ func (s SupervisedSettings) check(n, size int) error {
 		return fmt.Errorf("the number of sweeps is %d, but must not be negative", s.Sweeps)
 	case len(s.Start) > size:
 		return fmt.Errorf("the start has %d prototypes, but the size is %d", len(s.Start), size)
+	case slices.ContainsFunc(s.Keep, func(point int) bool { return !slices.Contains(s.Start, point) }):
+		return errors.New("the prototypes to keep must be in the start")
 	case len(s.Start) == 0:
 		return nil
 	}

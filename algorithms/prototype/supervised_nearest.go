@@ -10,6 +10,7 @@ import (
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/internal/top"
 	"github.com/pith/pith/internal/portable"
+	"github.com/pith/pith/internal/progress"
 )
 
 const (
@@ -102,6 +103,7 @@ func (t *TrainingSet) listNearest(ctx context.Context, memory int64) error {
 	queries := kernel.View(t.queries)
 	var rows kernel.Packed[float64]
 	rows.PackTransposed(queries.Slice(0, t.n))
+	listed := progress.Counter(ctx, "listing neighbours", count)
 	kernel.Parallel(count, listBlock, func(low, high int) {
 		if ctx.Err() != nil {
 			return
@@ -113,6 +115,7 @@ func (t *TrainingSet) listNearest(ctx context.Context, memory int64) error {
 			for query := first; query < end; query++ {
 				t.nearest[query] = t.nearestRows(query, dots.Row(query-first))
 			}
+			listed(end - first)
 		}
 	})
 	return ctx.Err()

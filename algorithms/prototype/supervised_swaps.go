@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/algorithms/solver"
+	"github.com/pith/pith/internal/progress"
 )
 
 const (
@@ -83,15 +84,19 @@ func newSwapSearch(ctx context.Context, t *TrainingSet, size int, settings Super
 }
 
 // run sweeps over the prototypes in random order, until a sweep swaps none.
-func (s *swapSearch) run(ctx context.Context, sweeps int, threshold float64) solver.Status {
-	for range sweeps {
+func (s *swapSearch) run(ctx context.Context, settings SupervisedSettings) solver.Status {
+	for sweep := range settings.Sweeps {
 		swapped := false
-		for _, place := range s.rng.Perm(len(s.points)) {
+		for i, place := range s.rng.Perm(len(s.points)) {
 			if ctx.Err() != nil {
 				return solver.Interrupted
 			}
+			progress.Report(ctx, choosing, (float64(sweep)+float64(i)/float64(len(s.points)))/float64(settings.Sweeps))
 			before := s.points[place]
-			s.points[place] = s.replace(before, threshold)
+			if slices.Contains(settings.Keep, before) {
+				continue
+			}
+			s.points[place] = s.replace(before, settings.Threshold)
 			swapped = swapped || s.points[place] != before
 		}
 		if !swapped {

@@ -234,7 +234,7 @@ func TestSupervisedStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	search := must(newSwapSearch(ctx, l.set, 5, SupervisedSettings{RivalFactor: 1}))
 	cancel()
-	if status := search.run(ctx, 6, 0.1); status != solver.Interrupted {
+	if status := search.run(ctx, SupervisedSettings{Sweeps: 6, Threshold: 0.1}); status != solver.Interrupted {
 		t.Errorf("the status is %s", status)
 	}
 	for _, err := range []error{

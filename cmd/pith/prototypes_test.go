@@ -2,12 +2,17 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/datasets"
 	"github.com/pith/pith/subset"
 )
 
@@ -68,4 +73,116 @@ func TestPrototypesFillTheirSizeAmongRepeatedRows(t *testing.T) {
 		"--test t.csv": "needs --label", "--bandwidth 0": "positive", "--features colur": `did you mean "colour"`,
 		"--label size --features size": "already", "--group colour --method greedy": "cannot honour", "-o t.csv": "is an input",
 	})
+}
+
+// weightsBy sums the weights of a selection by the values of a column.
+func weightsBy(t *testing.T, path, column string) map[string]float64 {
+	t.Helper()
+	columns, totals := columnsOf(t, path), map[string]float64{}
+	for i, text := range columns[".weight"] {
+		weight, _ := strconv.ParseFloat(text, 64)
+		totals[columns[column][i]] += weight
+	}
+	return totals
+}
+
+func putSurvey(t *testing.T, name string, first, rows int) {
+	t.Helper()
+	text := "x,y,region,sex,w\n"
+	for i := first; i < first+rows; i++ {
+		text += fmt.Sprintf("%g,%g,%s,%s,%d\n", math.Sin(float64(i)), math.Cos(float64(7*i)), either(i%10 == 0, "isle", "main"), either(i%4 == 0, "f", "m"), i%3)
+	}
+	put(t, name, text)
+}
+
+func TestPrototypesOfAGroupWeighAsMuchAsItsRows(t *testing.T) {
+	t.Chdir(t.TempDir())
+	putSurvey(t, "t.csv", 0, 120)
+	for flags, want := range map[string]map[string]float64{
+		"--group region --quota equal":                 {"isle": 12, "main": 108},
+		"--group region --quota equal --weights w":     {"isle": 12, "main": 108},
+		"--group sex,region --margins --quota equal":   {"isle": 12, "main": 108},
+		"--group region --quota equal --equal-weights": {"isle": 60, "main": 60},
+		"--group region --quotas isle=0,main=8":        {"main": 120},
+	} {
+		s := summaryOf[subset.PrototypeReport](t, "prototypes t.csv --features x,y --size 8 -o p.csv "+flags)
+		got := weightsBy(t, "p.csv", "region")
+		if !maps.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-9 }) || len(s.Warnings) != 2-len(want) {
+			t.Errorf("%s: the weights are %v, with %v", flags, got, s.Warnings)
+		}
+	}
+}
+
+func TestPrototypesExtendASelectionOfSeveralFiles(t *testing.T) {
+	t.Chdir(t.TempDir())
+	putSurvey(t, "a.csv", 0, 50)
+	putSurvey(t, "b.csv", 50, 50)
+	const line = "prototypes a.csv b.csv --features x,y "
+	summaryOf[subset.PrototypeReport](t, line+"--size 4 --weights w -o first.csv")
+	for _, flags := range []string{"", "--weights w", "--equal-weights", "--group sex --quota equal", "--label sex --method supervised"} {
+		summaryOf[subset.PrototypeReport](t, line+"--size 9 --keep first.csv -o more.csv "+flags)
+		more := columnsOf(t, "more.csv")["x"]
+		for _, x := range columnsOf(t, "first.csv")["x"] {
+			if !slices.Contains(more, x) || len(more) != 9 {
+				t.Errorf("%s: %s is not among %v", flags, x, more)
+			}
+		}
+	}
+	put(t, "far.csv", ".row,.file\n51,a.csv\n")
+	put(t, "bare.csv", ".row\n1\n")
+	put(t, "isles.csv", ".row,.file\n1,a.csv\n11,a.csv\n")
+	wantRefusals(t, line, map[string]string{
+		"--size 3 --keep first.csv": "counts them too", "--size 9 --keep far.csv": "row 51 is not", "--size 9 --keep bare.csv": "no column .file",
+		"--size 9 --keep a.csv": "no column .row", "--size 9 --keep first.csv --method iht": "cannot honour", "--size 9 --keep first.csv -o first.csv": "is an input",
+		"--size 9 --keep isles.csv --group region": "do not fit", "--size 9 --method supervised": "needs --label", "--size 9 --weights x": "must not be negative",
+		"--size 9 --metric angle": "not euclidean", "--size 9 --plot p.jpg": "must end in",
+	})
+}
+
+// Three directions at many lengths are three points by their angles.
+func TestPrototypesOfEmbeddingsByAngle(t *testing.T) {
+	lists, _ := filepath.Abs(filepath.FromSlash("../../datasets/table/testdata/lists.parquet"))
+	t.Chdir(t.TempDir())
+	const rows, length = 30, 2100 // longer than a design may be
+	x := mat.NewDense(rows, length, nil)
+	x.Apply(func(i, j int, _ float64) float64 { return float64(1+i) * math.Sin(float64((1+i%3)*j)) }, x)
+	putMatrix(t, "x.npy", x)
+	s := summaryOf[subset.PrototypeReport](t, "prototypes x.npy --size 3 --metric cosine --bandwidth 0.5 --plot p.svg -o p.csv")
+	if chosen := columnsOf(t, "p.csv"); s.MMD2 > 1e-12 || len(chosen) != 2+length || !strings.Contains(contents(t, "p.svg"), "3 prototypes of 30 rows") {
+		t.Errorf("MMD² is %g, and the output has %d columns", s.MMD2, len(chosen))
+	}
+	if s := summaryOf[subset.PrototypeReport](t, "prototypes x.npy --size 3"); s.MMD2 < 1e-3 {
+		t.Errorf("by distance MMD² is %g", s.MMD2)
+	}
+	// Only the second and fifth rows have all the elements of both lists.
+	if s := summaryOf[subset.PrototypeReport](t, "prototypes "+lists+" --size 1"); s.Rows != 2 {
+		t.Errorf("the lists have %d complete rows", s.Rows)
+	}
+	wantRefusals(t, "prototypes "+lists, map[string]string{"--size 2 --features half --metric cosine": "row 2 are all zero"})
+}
+
+func TestSupervisedPrototypesErrLessOnHeldOutDigits(t *testing.T) {
+	digits, err := datasets.Digits()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(t.TempDir())
+	var labelled mat.Dense
+	n, pixels := digits.Pixels.Dims()
+	labelled.Augment(digits.Pixels, mat.NewDense(n, 1, nil))
+	for i, label := range digits.Labels {
+		labelled.Set(i, pixels, float64(label))
+	}
+	putMatrix(t, "train.npy", mat.DenseCopyOf(labelled.Slice(0, n/2, 0, pixels+1)))
+	putMatrix(t, "test.npy", mat.DenseCopyOf(labelled.Slice(n/2, n, 0, pixels+1)))
+	total := map[string]subset.Measure{}
+	for _, method := range []string{"supervised", "greedy"} {
+		for _, size := range []int{20, 40} {
+			line := fmt.Sprint("prototypes train.npy --test test.npy --label 65 --scale none --size ", size, " --method ", method)
+			total[method] += summaryOf[subset.PrototypeReport](t, line).TestError
+		}
+	}
+	if !(total["supervised"] < total["greedy"]) {
+		t.Errorf("the errors sum to %v", total)
+	}
 }

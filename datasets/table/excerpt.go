@@ -31,18 +31,23 @@ func newOutgoing(name string, cells []string, f *field, missing *absence) outgoi
 
 // Excerpt copies the rows, which must be in ascending order.
 func (t *Table) Excerpt(ctx context.Context, rows []int) (*Excerpt, error) {
+	return t.excerpt(ctx, rows, t.plainColumns())
+}
+
+func (t *Table) excerpt(ctx context.Context, rows, columns []int) (*Excerpt, error) {
 	if !slices.IsSorted(rows) || len(rows) > 0 && (rows[0] < 0 || rows[len(rows)-1] >= t.Len()) {
 		return nil, fmt.Errorf("the rows to copy must ascend, and be among the %d of %s", t.Len(), t.source)
 	}
-	e := &Excerpt{make([]outgoing, len(t.fields))}
+	e := &Excerpt{make([]outgoing, len(columns))}
 	missing := newAbsence(t.marks)
-	for col, f := range t.fields {
+	for i, col := range columns {
+		f := t.fields[col]
 		c := newOutgoing(f.name, make([]string, len(rows)), nil, missing)
 		c.verbatim = t.verbatim[col].Load()
 		if f.node != nil && t.everyPart(col, func(own *field) bool { return own.node != nil && parquet.EqualNodes(own.node, f.node) }) {
 			c.node, c.values = f.node, make([]parquet.Value, len(rows))
 		}
-		e.columns[col] = c
+		e.columns[i] = c
 	}
 	for done := 0; done < len(rows); {
 		file, _ := t.Locate(rows[done])
@@ -53,8 +58,8 @@ func (t *Table) Excerpt(ctx context.Context, rows []int) (*Excerpt, error) {
 			own[i] = rows[done+i] - p.first
 		}
 		wants := make([]want, len(e.columns))
-		for col := range wants {
-			wants[col] = e.columns[col].want(&p.fields[col], done)
+		for i, col := range columns {
+			wants[i] = e.columns[i].want(&p.fields[col], done)
 		}
 		if err := p.scan(ctx, own, wants); err != nil {
 			return nil, err
@@ -104,6 +109,9 @@ func (e *Excerpt) Rows() [][]string {
 }
 
 func transpose(columns []outgoing, cellsOf func(outgoing) []string) [][]string {
+	if len(columns) == 0 {
+		return nil
+	}
 	rows := make([][]string, len(columns[0].cells))
 	for _, c := range columns {
 		for i, cell := range cellsOf(c) {

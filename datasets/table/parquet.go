@@ -80,18 +80,26 @@ func (p *part) readParquet(t *textFile, o Options) (err error) {
 		p.rows += int(group.NumRows())
 	}
 	var (
-		flat   []*parquet.Column
-		header [][]byte
+		flat     []*parquet.Column
+		header   [][]byte
+		elements []field
 	)
+	lists := &listFile{&parquetFile{t.memory}, map[int]int{}}
 	for _, column := range file.Root().Columns() {
 		if !column.Leaf() || column.Repeated() {
-			p.nested = append(p.nested, column.Name())
+			own, err := lists.listFields(t.text, file, column, o)
+			if err != nil {
+				return err
+			}
+			if elements = append(elements, own...); own == nil {
+				p.nested = append(p.nested, column.Name())
+			}
 			continue
 		}
 		flat = append(flat, column)
 		header = append(header, []byte(cmp.Or(tidy(column.Name()), "Unnamed: "+strconv.Itoa(column.Index()))))
 	}
-	if flat == nil {
+	if flat == nil && elements == nil {
 		return errors.New("there is no column of plain values")
 	}
 	t.remark("Parquet")
@@ -101,16 +109,20 @@ func (p *part) readParquet(t *textFile, o Options) (err error) {
 	if err := t.name(&layout{header: header, width: len(header)}, make([]evidence, len(header)), o.Names); err != nil {
 		return err
 	}
-	leaves := slices.DeleteFunc(slices.Clone(file.Metadata().Schema[1:]), func(e format.SchemaElement) bool { return e.NumChildren.V > 0 })
+	leaves := schemaLeaves(file)
 	for col, column := range flat {
 		t.fields[col].place = column.Index()
 		t.fields[col].adoptType(column.Type(), leaves[column.Index()], o.Decimal)
 	}
-	p.fields, p.format = t.fields, &parquetFile{t.memory}
+	p.fields, p.format = slices.Concat(t.fields, elements), lists
 	if p.rows == 0 {
 		return errNoTypedRows
 	}
 	return nil
+}
+
+func schemaLeaves(file *parquet.File) []format.SchemaElement {
+	return slices.DeleteFunc(slices.Clone(file.Metadata().Schema[1:]), func(e format.SchemaElement) bool { return e.NumChildren.V > 0 })
 }
 
 // chunk is the work on one column of one row group.

@@ -43,7 +43,9 @@ const (
 // field describes one column of one part.
 type field struct {
 	name      string
-	place     int // among the cells of a record, or the leaves of a Parquet schema
+	place     int    // among the cells of a record, or the leaves of a Parquet schema
+	list      string // the Parquet list that it is an element of
+	element   int    // its position in that, or in a row of a NumPy array
 	index     bool
 	unsaved   bool // empty, in a workbook whose formulas have no saved values
 	style     style

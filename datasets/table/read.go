@@ -69,9 +69,12 @@ func readFile(ctx context.Context, f file, o Options, alone bool) (*part, error)
 	unpacked := t.text
 	p := &part{path: f.path, name: f.name()}
 	var err error
-	if isParquet(t.text) && o.Sheet == "" {
+	switch {
+	case isParquet(t.text) && o.Sheet == "":
 		err = p.readParquet(t, o)
-	} else {
+	case o.vectors && t.text.head(len(numPyMagic)) == numPyMagic:
+		err = p.readNumPy(t, o)
+	default:
 		err = p.readText(ctx, t, o, alone)
 	}
 	if err != nil {

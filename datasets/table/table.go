@@ -51,6 +51,8 @@ type Options struct {
 	Missing    []string  // if not nil, replaces the usual marks; a number matches by value, and an empty cell is always missing
 	MaxMemory  int64     // bytes for the text and the parsed columns; 0 means 1 GiB
 	Stdin      io.Reader // read when the path is "-"
+
+	vectors bool // see [Source.WithVectors]
 }
 
 // Kind says how to parse a column.
@@ -184,7 +186,7 @@ func (t *Table) Row(row int) []string {
 		const cellsAhead = 1 << 16
 		count = max(1, min(cellsAhead/len(t.fields), p.rows-own))
 	}
-	excerpt, err := t.Excerpt(context.Background(), indices.From(row, count))
+	excerpt, err := t.excerpt(context.Background(), indices.From(row, count), indices.UpTo(len(t.fields)))
 	if err != nil {
 		t.failure.Store(&err)
 		return make([]string, len(t.fields))

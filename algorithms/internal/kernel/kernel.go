@@ -1,7 +1,7 @@
 // Package kernel holds the inner loops: passes over a matrix, matrix products
 // and exponentials. On amd64 it picks AVX2/FMA or AVX-512 code at run time, and
 // elsewhere portable Go. No result depends on the number of threads, nor, in
-// float64 and but for [LogSigmoid], on the processor.
+// float64 and but for [LogSigmoid] and [AddRBFSums], on the processor.
 package kernel
 
 //go:generate go run -C asm . -out ../simd_amd64.s -stubs ../simd_amd64.go -pkg kernel

@@ -147,28 +147,3 @@ func MulTrans(dst, a, b *mat.Dense) {
 	right.PackTransposed(View(b))
 	right.Product(View(dst), View(a))
 }
-
-// RBF sets dst[i][j] to exp(−gamma·‖a_i − b_j‖²), on all cores.
-func RBF(dst, a, b *mat.Dense, gamma float64) {
-	out, left, others := View(dst), View(a), View(b)
-	var right Packed[float64]
-	right.PackTransposed(others)
-	squares := make([]float64, others.Rows)
-	for j := range squares {
-		squares[j] = Dot(others.Row(j), others.Row(j))
-	}
-	Parallel(left.Rows, right.BlockRows(), func(low, high int) {
-		right.Multiply(out.Slice(low, high), left.Slice(low, high), false)
-		for i := low; i < high; i++ {
-			own, row := Dot(left.Row(i), left.Row(i)), out.Row(i)
-			for j, square := range squares {
-				distance := own + square - 2*row[j]
-				if distance < 0 {
-					distance = 0
-				}
-				row[j] = -gamma * distance
-			}
-			Exp(row)
-		}
-	})
-}

@@ -72,3 +72,9 @@ func expF64AVX512(v *float64, n int)
 
 //go:noescape
 func logSigmoidAVX2(v *float64, n int)
+
+//go:noescape
+func gaussianAVX512(dots *float64, squares *float64, own float64, rate float64, n int)
+
+//go:noescape
+func gaussianSumAVX512(sums *float64, dots *float64, squares *float64, weights *float64, own float64, rate float64, farthest float64, n int)

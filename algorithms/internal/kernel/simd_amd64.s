@@ -3293,3 +3293,452 @@ loopTest:
 	JLE  loop
 	VZEROUPPER
 	RET
+
+// func gaussianAVX512(dots *float64, squares *float64, own float64, rate float64, n int)
+// Requires: AVX, AVX512F, SSE2
+TEXT ·gaussianAVX512(SB), NOSPLIT, $0-40
+	MOVQ         dots+0(FP), AX
+	MOVQ         squares+8(FP), CX
+	MOVQ         n+32(FP), DX
+	XORQ         BX, BX
+	MOVSD        own+16(FP), X0
+	VBROADCASTSD X0, Z0
+	MOVSD        rate+24(FP), X1
+	VBROADCASTSD X1, Z1
+	LEAQ         -32(DX), DX
+	JMP          loopTest
+
+loop:
+	VBROADCASTSD gaussianConstant1<>+0(SB), Z2
+	VADDPD       (CX)(BX*8), Z0, Z3
+	VFNMADD231PD (AX)(BX*8), Z2, Z3
+	VADDPD       64(CX)(BX*8), Z0, Z7
+	VFNMADD231PD 64(AX)(BX*8), Z2, Z7
+	VADDPD       128(CX)(BX*8), Z0, Z11
+	VFNMADD231PD 128(AX)(BX*8), Z2, Z11
+	VADDPD       192(CX)(BX*8), Z0, Z15
+	VFNMADD231PD 192(AX)(BX*8), Z2, Z15
+	VBROADCASTSD gaussianConstant2<>+0(SB), Z2
+	VMAXPD       Z2, Z3, Z3
+	VMAXPD       Z2, Z7, Z7
+	VMAXPD       Z2, Z11, Z11
+	VMAXPD       Z2, Z15, Z15
+	VBROADCASTSD gaussianConstant3<>+0(SB), Z2
+	VMULPD       Z1, Z3, Z3
+	VCMPPD       $0x05, Z2, Z3, K1
+	VMAXPD       Z2, Z3, Z3
+	VMULPD       Z1, Z7, Z7
+	VCMPPD       $0x05, Z2, Z7, K2
+	VMAXPD       Z2, Z7, Z7
+	VMULPD       Z1, Z11, Z11
+	VCMPPD       $0x05, Z2, Z11, K3
+	VMAXPD       Z2, Z11, Z11
+	VMULPD       Z1, Z15, Z15
+	VCMPPD       $0x05, Z2, Z15, K4
+	VMAXPD       Z2, Z15, Z15
+	VBROADCASTSD gaussianConstant4<>+0(SB), Z2
+	VMULPD       Z2, Z3, Z4
+	VMULPD       Z2, Z7, Z8
+	VMULPD       Z2, Z11, Z12
+	VMULPD       Z2, Z15, Z16
+	VBROADCASTSD gaussianConstant5<>+0(SB), Z2
+	VADDPD       Z2, Z4, Z4
+	VSUBPD       Z2, Z4, Z5
+	VADDPD       Z2, Z8, Z8
+	VSUBPD       Z2, Z8, Z9
+	VADDPD       Z2, Z12, Z12
+	VSUBPD       Z2, Z12, Z13
+	VADDPD       Z2, Z16, Z16
+	VSUBPD       Z2, Z16, Z17
+	VBROADCASTSD gaussianConstant6<>+0(SB), Z2
+	VMULPD       Z2, Z5, Z6
+	VSUBPD       Z6, Z3, Z3
+	VMULPD       Z2, Z9, Z10
+	VSUBPD       Z10, Z7, Z7
+	VMULPD       Z2, Z13, Z14
+	VSUBPD       Z14, Z11, Z11
+	VMULPD       Z2, Z17, Z18
+	VSUBPD       Z18, Z15, Z15
+	VBROADCASTSD gaussianConstant7<>+0(SB), Z2
+	VMULPD       Z2, Z5, Z6
+	VSUBPD       Z6, Z3, Z3
+	VMULPD       Z2, Z9, Z10
+	VSUBPD       Z10, Z7, Z7
+	VMULPD       Z2, Z13, Z14
+	VSUBPD       Z14, Z11, Z11
+	VMULPD       Z2, Z17, Z18
+	VSUBPD       Z18, Z15, Z15
+	VBROADCASTSD gaussianConstant8<>+0(SB), Z2
+	VMOVAPD      Z2, Z6
+	VMOVAPD      Z2, Z10
+	VMOVAPD      Z2, Z14
+	VMOVAPD      Z2, Z18
+	VBROADCASTSD gaussianConstant9<>+0(SB), Z2
+	VMULPD       Z3, Z6, Z6
+	VADDPD       Z2, Z6, Z6
+	VMULPD       Z7, Z10, Z10
+	VADDPD       Z2, Z10, Z10
+	VMULPD       Z11, Z14, Z14
+	VADDPD       Z2, Z14, Z14
+	VMULPD       Z15, Z18, Z18
+	VADDPD       Z2, Z18, Z18
+	VBROADCASTSD gaussianConstant10<>+0(SB), Z2
+	VMULPD       Z3, Z6, Z6
+	VADDPD       Z2, Z6, Z6
+	VMULPD       Z7, Z10, Z10
+	VADDPD       Z2, Z10, Z10
+	VMULPD       Z11, Z14, Z14
+	VADDPD       Z2, Z14, Z14
+	VMULPD       Z15, Z18, Z18
+	VADDPD       Z2, Z18, Z18
+	VBROADCASTSD gaussianConstant11<>+0(SB), Z2
+	VMULPD       Z3, Z6, Z6
+	VADDPD       Z2, Z6, Z6
+	VMULPD       Z7, Z10, Z10
+	VADDPD       Z2, Z10, Z10
+	VMULPD       Z11, Z14, Z14
+	VADDPD       Z2, Z14, Z14
+	VMULPD       Z15, Z18, Z18
+	VADDPD       Z2, Z18, Z18
+	VBROADCASTSD gaussianConstant12<>+0(SB), Z2
+	VMULPD       Z3, Z6, Z6
+	VADDPD       Z2, Z6, Z6
+	VMULPD       Z7, Z10, Z10
+	VADDPD       Z2, Z10, Z10
+	VMULPD       Z11, Z14, Z14
+	VADDPD       Z2, Z14, Z14
+	VMULPD       Z15, Z18, Z18
+	VADDPD       Z2, Z18, Z18
+	VBROADCASTSD gaussianConstant13<>+0(SB), Z2
+	VMULPD       Z3, Z6, Z6
+	VADDPD       Z2, Z6, Z6
+	VMULPD       Z7, Z10, Z10
+	VADDPD       Z2, Z10, Z10
+	VMULPD       Z11, Z14, Z14
+	VADDPD       Z2, Z14, Z14
+	VMULPD       Z15, Z18, Z18
+	VADDPD       Z2, Z18, Z18
+	VBROADCASTSD gaussianConstant14<>+0(SB), Z2
+	VMULPD       Z3, Z6, Z6
+	VADDPD       Z2, Z6, Z6
+	VMULPD       Z7, Z10, Z10
+	VADDPD       Z2, Z10, Z10
+	VMULPD       Z11, Z14, Z14
+	VADDPD       Z2, Z14, Z14
+	VMULPD       Z15, Z18, Z18
+	VADDPD       Z2, Z18, Z18
+	VBROADCASTSD gaussianConstant15<>+0(SB), Z2
+	VMULPD       Z3, Z6, Z6
+	VADDPD       Z2, Z6, Z6
+	VMULPD       Z7, Z10, Z10
+	VADDPD       Z2, Z10, Z10
+	VMULPD       Z11, Z14, Z14
+	VADDPD       Z2, Z14, Z14
+	VMULPD       Z15, Z18, Z18
+	VADDPD       Z2, Z18, Z18
+	VBROADCASTSD gaussianConstant16<>+0(SB), Z2
+	VMULPD       Z3, Z6, Z6
+	VADDPD       Z2, Z6, Z6
+	VMULPD       Z7, Z10, Z10
+	VADDPD       Z2, Z10, Z10
+	VMULPD       Z11, Z14, Z14
+	VADDPD       Z2, Z14, Z14
+	VMULPD       Z15, Z18, Z18
+	VADDPD       Z2, Z18, Z18
+	VBROADCASTSD gaussianConstant17<>+0(SB), Z2
+	VMULPD       Z3, Z6, Z6
+	VADDPD       Z2, Z6, Z6
+	VMULPD       Z7, Z10, Z10
+	VADDPD       Z2, Z10, Z10
+	VMULPD       Z11, Z14, Z14
+	VADDPD       Z2, Z14, Z14
+	VMULPD       Z15, Z18, Z18
+	VADDPD       Z2, Z18, Z18
+	VBROADCASTSD gaussianConstant18<>+0(SB), Z2
+	VMULPD       Z3, Z6, Z6
+	VADDPD       Z2, Z6, Z6
+	VMULPD       Z7, Z10, Z10
+	VADDPD       Z2, Z10, Z10
+	VMULPD       Z11, Z14, Z14
+	VADDPD       Z2, Z14, Z14
+	VMULPD       Z15, Z18, Z18
+	VADDPD       Z2, Z18, Z18
+	VBROADCASTSD gaussianConstant19<>+0(SB), Z2
+	VMULPD       Z3, Z6, Z6
+	VADDPD       Z2, Z6, Z6
+	VMULPD       Z7, Z10, Z10
+	VADDPD       Z2, Z10, Z10
+	VMULPD       Z11, Z14, Z14
+	VADDPD       Z2, Z14, Z14
+	VMULPD       Z15, Z18, Z18
+	VADDPD       Z2, Z18, Z18
+	VBROADCASTSD gaussianConstant20<>+0(SB), Z2
+	VMULPD       Z3, Z6, Z6
+	VADDPD       Z2, Z6, Z6
+	VMULPD       Z7, Z10, Z10
+	VADDPD       Z2, Z10, Z10
+	VMULPD       Z11, Z14, Z14
+	VADDPD       Z2, Z14, Z14
+	VMULPD       Z15, Z18, Z18
+	VADDPD       Z2, Z18, Z18
+	VBROADCASTSD gaussianConstant21<>+0(SB), Z2
+	VMULPD       Z3, Z6, Z6
+	VADDPD       Z2, Z6, Z6
+	VMULPD       Z7, Z10, Z10
+	VADDPD       Z2, Z10, Z10
+	VMULPD       Z11, Z14, Z14
+	VADDPD       Z2, Z14, Z14
+	VMULPD       Z15, Z18, Z18
+	VADDPD       Z2, Z18, Z18
+	VPSLLQ       $0x34, Z4, Z4
+	VPADDQ.Z     Z4, Z6, K1, Z6
+	VMOVUPD      Z6, (AX)(BX*8)
+	VPSLLQ       $0x34, Z8, Z8
+	VPADDQ.Z     Z8, Z10, K2, Z10
+	VMOVUPD      Z10, 64(AX)(BX*8)
+	VPSLLQ       $0x34, Z12, Z12
+	VPADDQ.Z     Z12, Z14, K3, Z14
+	VMOVUPD      Z14, 128(AX)(BX*8)
+	VPSLLQ       $0x34, Z16, Z16
+	VPADDQ.Z     Z16, Z18, K4, Z18
+	VMOVUPD      Z18, 192(AX)(BX*8)
+	ADDQ         $0x00000020, BX
+
+loopTest:
+	CMPQ BX, DX
+	JLE  loop
+	VZEROUPPER
+	RET
+
+DATA gaussianConstant1<>+0(SB)/8, $0x4000000000000000
+GLOBL gaussianConstant1<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianConstant2<>+0(SB)/8, $0x0000000000000000
+GLOBL gaussianConstant2<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianConstant3<>+0(SB)/8, $0xc086200000000000
+GLOBL gaussianConstant3<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianConstant4<>+0(SB)/8, $0x3ff71547652b82fe
+GLOBL gaussianConstant4<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianConstant5<>+0(SB)/8, $0x4338000000000000
+GLOBL gaussianConstant5<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianConstant6<>+0(SB)/8, $0x3fe62e42fee00000
+GLOBL gaussianConstant6<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianConstant7<>+0(SB)/8, $0x3dea39ef35793c76
+GLOBL gaussianConstant7<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianConstant8<>+0(SB)/8, $0x3de6124613a86d09
+GLOBL gaussianConstant8<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianConstant9<>+0(SB)/8, $0x3e21eed8eff8d898
+GLOBL gaussianConstant9<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianConstant10<>+0(SB)/8, $0x3e5ae64567f544e4
+GLOBL gaussianConstant10<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianConstant11<>+0(SB)/8, $0x3e927e4fb7789f5c
+GLOBL gaussianConstant11<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianConstant12<>+0(SB)/8, $0x3ec71de3a556c734
+GLOBL gaussianConstant12<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianConstant13<>+0(SB)/8, $0x3efa01a01a01a01a
+GLOBL gaussianConstant13<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianConstant14<>+0(SB)/8, $0x3f2a01a01a01a01a
+GLOBL gaussianConstant14<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianConstant15<>+0(SB)/8, $0x3f56c16c16c16c17
+GLOBL gaussianConstant15<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianConstant16<>+0(SB)/8, $0x3f81111111111111
+GLOBL gaussianConstant16<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianConstant17<>+0(SB)/8, $0x3fa5555555555555
+GLOBL gaussianConstant17<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianConstant18<>+0(SB)/8, $0x3fc5555555555555
+GLOBL gaussianConstant18<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianConstant19<>+0(SB)/8, $0x3fe0000000000000
+GLOBL gaussianConstant19<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianConstant20<>+0(SB)/8, $0x3ff0000000000000
+GLOBL gaussianConstant20<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianConstant21<>+0(SB)/8, $0x3ff0000000000000
+GLOBL gaussianConstant21<>(SB), RODATA|NOPTR, $8
+
+// func gaussianSumAVX512(sums *float64, dots *float64, squares *float64, weights *float64, own float64, rate float64, farthest float64, n int)
+// Requires: AVX, AVX512F, SSE2
+TEXT ·gaussianSumAVX512(SB), NOSPLIT, $0-64
+	MOVQ         dots+8(FP), AX
+	MOVQ         squares+16(FP), CX
+	MOVQ         weights+24(FP), DX
+	MOVQ         n+56(FP), BX
+	XORQ         SI, SI
+	MOVSD        own+32(FP), X0
+	VBROADCASTSD X0, Z0
+	MOVSD        rate+40(FP), X1
+	VBROADCASTSD X1, Z1
+	MOVSD        farthest+48(FP), X2
+	VBROADCASTSD X2, Z2
+	VMOVUPD      gaussianSumConstant1<>+0(SB), Z20
+	VMOVUPD      gaussianSumConstant2<>+0(SB), Z21
+	VBROADCASTSD gaussianSumConstant3<>+0(SB), Z22
+	LEAQ         -32(BX), BX
+	JMP          loopTest
+
+loop:
+	VBROADCASTSD gaussianSumConstant4<>+0(SB), Z3
+	VADDPD       (CX)(SI*8), Z0, Z4
+	VFNMADD231PD (AX)(SI*8), Z3, Z4
+	VADDPD       64(CX)(SI*8), Z0, Z8
+	VFNMADD231PD 64(AX)(SI*8), Z3, Z8
+	VADDPD       128(CX)(SI*8), Z0, Z12
+	VFNMADD231PD 128(AX)(SI*8), Z3, Z12
+	VADDPD       192(CX)(SI*8), Z0, Z16
+	VFNMADD231PD 192(AX)(SI*8), Z3, Z16
+	VBROADCASTSD gaussianSumConstant5<>+0(SB), Z3
+	VMAXPD       Z3, Z4, Z4
+	VMAXPD       Z3, Z8, Z8
+	VMAXPD       Z3, Z12, Z12
+	VMAXPD       Z3, Z16, Z16
+	VBROADCASTSD gaussianSumConstant6<>+0(SB), Z3
+	VMINPD       Z2, Z4, Z4
+	VMOVAPD      Z3, Z5
+	VFMADD231PD  Z1, Z4, Z5
+	VSUBPD       Z3, Z5, Z6
+	VFMSUB213PD  Z6, Z1, Z4
+	VPERMI2PD    Z21, Z20, Z5
+	VMINPD       Z2, Z8, Z8
+	VMOVAPD      Z3, Z9
+	VFMADD231PD  Z1, Z8, Z9
+	VSUBPD       Z3, Z9, Z10
+	VFMSUB213PD  Z10, Z1, Z8
+	VPERMI2PD    Z21, Z20, Z9
+	VMINPD       Z2, Z12, Z12
+	VMOVAPD      Z3, Z13
+	VFMADD231PD  Z1, Z12, Z13
+	VSUBPD       Z3, Z13, Z14
+	VFMSUB213PD  Z14, Z1, Z12
+	VPERMI2PD    Z21, Z20, Z13
+	VMINPD       Z2, Z16, Z16
+	VMOVAPD      Z3, Z17
+	VFMADD231PD  Z1, Z16, Z17
+	VSUBPD       Z3, Z17, Z18
+	VFMSUB213PD  Z18, Z1, Z16
+	VPERMI2PD    Z21, Z20, Z17
+	VBROADCASTSD gaussianSumConstant7<>+0(SB), Z3
+	VMOVAPD      Z3, Z7
+	VMOVAPD      Z3, Z11
+	VMOVAPD      Z3, Z15
+	VMOVAPD      Z3, Z19
+	VBROADCASTSD gaussianSumConstant8<>+0(SB), Z3
+	VFMADD213PD  Z3, Z4, Z7
+	VFMADD213PD  Z3, Z8, Z11
+	VFMADD213PD  Z3, Z12, Z15
+	VFMADD213PD  Z3, Z16, Z19
+	VBROADCASTSD gaussianSumConstant9<>+0(SB), Z3
+	VFMADD213PD  Z3, Z4, Z7
+	VFMADD213PD  Z3, Z8, Z11
+	VFMADD213PD  Z3, Z12, Z15
+	VFMADD213PD  Z3, Z16, Z19
+	VBROADCASTSD gaussianSumConstant10<>+0(SB), Z3
+	VFMADD213PD  Z3, Z4, Z7
+	VFMADD213PD  Z3, Z8, Z11
+	VFMADD213PD  Z3, Z12, Z15
+	VFMADD213PD  Z3, Z16, Z19
+	VBROADCASTSD gaussianSumConstant11<>+0(SB), Z3
+	VFMADD213PD  Z3, Z4, Z7
+	VFMADD213PD  Z3, Z8, Z11
+	VFMADD213PD  Z3, Z12, Z15
+	VFMADD213PD  Z3, Z16, Z19
+	VBROADCASTSD gaussianSumConstant12<>+0(SB), Z3
+	VFMADD213PD  Z3, Z4, Z7
+	VFMADD213PD  Z3, Z8, Z11
+	VFMADD213PD  Z3, Z12, Z15
+	VFMADD213PD  Z3, Z16, Z19
+	VBROADCASTSD gaussianSumConstant13<>+0(SB), Z3
+	VFMADD213PD  Z3, Z4, Z7
+	VFMADD213PD  Z3, Z8, Z11
+	VFMADD213PD  Z3, Z12, Z15
+	VFMADD213PD  Z3, Z16, Z19
+	VMULPD       Z5, Z7, Z7
+	VSCALEFPD    Z6, Z7, Z7
+	VFMADD231PD  (DX)(SI*8), Z7, Z22
+	VMULPD       Z9, Z11, Z11
+	VSCALEFPD    Z10, Z11, Z11
+	VFMADD231PD  64(DX)(SI*8), Z11, Z22
+	VMULPD       Z13, Z15, Z15
+	VSCALEFPD    Z14, Z15, Z15
+	VFMADD231PD  128(DX)(SI*8), Z15, Z22
+	VMULPD       Z17, Z19, Z19
+	VSCALEFPD    Z18, Z19, Z19
+	VFMADD231PD  192(DX)(SI*8), Z19, Z22
+	ADDQ         $0x00000020, SI
+
+loopTest:
+	CMPQ    SI, BX
+	JLE     loop
+	MOVQ    sums+0(FP), AX
+	VMOVUPD Z22, (AX)
+	VZEROUPPER
+	RET
+
+DATA gaussianSumConstant1<>+0(SB)/8, $0x3ff0000000000000
+DATA gaussianSumConstant1<>+8(SB)/8, $0x3ff0b5586cf9890f
+DATA gaussianSumConstant1<>+16(SB)/8, $0x3ff172b83c7d517b
+DATA gaussianSumConstant1<>+24(SB)/8, $0x3ff2387a6e756238
+DATA gaussianSumConstant1<>+32(SB)/8, $0x3ff306fe0a31b715
+DATA gaussianSumConstant1<>+40(SB)/8, $0x3ff3dea64c123422
+DATA gaussianSumConstant1<>+48(SB)/8, $0x3ff4bfdad5362a27
+DATA gaussianSumConstant1<>+56(SB)/8, $0x3ff5ab07dd485429
+GLOBL gaussianSumConstant1<>(SB), RODATA|NOPTR, $64
+
+DATA gaussianSumConstant2<>+0(SB)/8, $0x3ff6a09e667f3bcd
+DATA gaussianSumConstant2<>+8(SB)/8, $0x3ff7a11473eb0187
+DATA gaussianSumConstant2<>+16(SB)/8, $0x3ff8ace5422aa0db
+DATA gaussianSumConstant2<>+24(SB)/8, $0x3ff9c49182a3f090
+DATA gaussianSumConstant2<>+32(SB)/8, $0x3ffae89f995ad3ae
+DATA gaussianSumConstant2<>+40(SB)/8, $0x3ffc199bdd85529c
+DATA gaussianSumConstant2<>+48(SB)/8, $0x3ffd5818dcfba487
+DATA gaussianSumConstant2<>+56(SB)/8, $0x3ffea4afa2a490d9
+GLOBL gaussianSumConstant2<>(SB), RODATA|NOPTR, $64
+
+DATA gaussianSumConstant3<>+0(SB)/8, $0x0000000000000000
+GLOBL gaussianSumConstant3<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianSumConstant4<>+0(SB)/8, $0x4000000000000000
+GLOBL gaussianSumConstant4<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianSumConstant5<>+0(SB)/8, $0x0000000000000000
+GLOBL gaussianSumConstant5<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianSumConstant6<>+0(SB)/8, $0x42f8000000000000
+GLOBL gaussianSumConstant6<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianSumConstant7<>+0(SB)/8, $0x3f2430912f86c787
+GLOBL gaussianSumConstant7<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianSumConstant8<>+0(SB)/8, $0x3f55d87fe78a6730
+GLOBL gaussianSumConstant8<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianSumConstant9<>+0(SB)/8, $0x3f83b2ab6fba4e76
+GLOBL gaussianSumConstant9<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianSumConstant10<>+0(SB)/8, $0x3fac6b08d704a0be
+GLOBL gaussianSumConstant10<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianSumConstant11<>+0(SB)/8, $0x3fcebfbdff82c58e
+GLOBL gaussianSumConstant11<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianSumConstant12<>+0(SB)/8, $0x3fe62e42fefa39ef
+GLOBL gaussianSumConstant12<>(SB), RODATA|NOPTR, $8
+
+DATA gaussianSumConstant13<>+0(SB)/8, $0x3ff0000000000000
+GLOBL gaussianSumConstant13<>(SB), RODATA|NOPTR, $8

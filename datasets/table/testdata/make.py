@@ -47,3 +47,16 @@ for r, row in enumerate([["x", "ok", "day", "id"], [1234.5678, True, day, 7], [0
     for c, value in enumerate(row, 2):
         sheet.cell(r, c, value).number_format = ["#,##0.00", "General", "mm-dd-yy", "000"][c - 2]
 book.save("openpyxl.xlsx")
+
+vectors = np.array([[1, -2.5], [0, 0], [0.25, 4], [8, 16], [3, 5]])
+lists = pa.table(
+    {
+        "id": [10, 20, 30, 40, 50],
+        "half": pa.FixedSizeListArray.from_arrays(pa.array(vectors.ravel().astype("float16")), 2),
+        "single": pa.array([None, [1, 2, 3], [], [4, None, 6], [7, 8, 9]], pa.list_(pa.float32())),
+        "uneven": [[1.0], [1.0, 2.0], [1.0], [1.0], [1.0]],
+        "tokens": [[1, 2]] * 5,
+    }
+)
+pq.write_table(lists, "lists.parquet", row_group_size=2, store_schema=False)
+np.save("halves.npy", np.asfortranarray(vectors.astype("float16")))

@@ -127,6 +127,8 @@ func (f *frame) draw(c vg.Canvas) {
 		f.drawBars(c)
 	case harness.Intervals:
 		f.drawIntervals(c)
+	case harness.Scatter:
+		f.drawScatter(c)
 	}
 	centre := f.origin.Add(f.size.Scale(0.5))
 	titleType.draw(c, f.origin.Add(pt(0, f.size.Y+f.above())), flushLeft, f.title...)
@@ -141,7 +143,7 @@ func (f *frame) drawRules(c vg.Canvas) {
 		y := f.at(0, t.value).Y
 		rule.line(c, pt(f.origin.X, y), pt(f.origin.X+f.size.X, y))
 	}
-	if f.Kind == harness.Lines {
+	if f.Kind == harness.Lines || f.Kind == harness.Scatter {
 		for _, t := range f.x.ticks {
 			x := f.at(t.value, 0).X
 			rule.line(c, pt(x, f.origin.Y), pt(x, f.origin.Y+f.size.Y))

@@ -37,6 +37,10 @@ func newLegend(p *panel, width vg.Length) legend {
 				s.drawBar(c, centre.Sub(pt(8, 4.05)), centre.Add(pt(8, 4.05)))
 				return
 			}
+			if p.Kind == harness.Scatter {
+				s.drawDot(c, centre)
+				return
+			}
 			s.pen().swatch(c, centre)
 			s.drawMarker(c, centre)
 		})

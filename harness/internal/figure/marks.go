@@ -185,3 +185,21 @@ func (f *frame) drawIntervals(c vg.Canvas) {
 		}
 	}
 }
+
+func (f *frame) drawScatter(c vg.Canvas) {
+	for _, s := range f.series {
+		for _, at := range f.place(s.points) {
+			s.drawDot(c, at)
+		}
+	}
+}
+
+// drawDot shrinks as the points grow many, so that they hide each other less.
+func (s series) drawDot(c vg.Canvas, at vg.Point) {
+	const uncrowded, leastShare = 100, 0.4
+	share := min(max(math.Sqrt(uncrowded/float64(len(s.points))), leastShare), 1)
+	if s.dashed {
+		s.color.A, share = 0x70, share*0.9
+	}
+	fill(c, s.color, markerAt(s.marker, at, vg.Length(share)*markerRadius))
+}

@@ -59,7 +59,7 @@ func newPanel(spec harness.Panel, looks map[string]look, data func(harness.Serie
 	}
 	p.noteMissingGlyphs()
 	switch {
-	case spec.Kind < harness.Lines || spec.Kind > harness.Intervals:
+	case spec.Kind < harness.Lines || spec.Kind > harness.Scatter:
 		return nil, fmt.Errorf("unknown kind of panel %d", spec.Kind)
 	case spec.Kind == harness.Grid:
 		return p, p.fitGrid()
@@ -67,6 +67,8 @@ func newPanel(spec harness.Panel, looks map[string]look, data func(harness.Serie
 		p.x = namedAxis(p.Ticks)
 	case spec.Kind == harness.Lines:
 		p.fitLinesX()
+	case spec.Kind == harness.Scatter:
+		p.x = numericAxis(p.xs(), false, false)
 	default:
 		p.fitBarsX()
 	}

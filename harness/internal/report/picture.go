@@ -70,7 +70,7 @@ func newPicture(figure run.Figure, svg string) (Picture, error) {
 }
 
 func altText(figure harness.Figure) string {
-	kinds := map[harness.Kind]string{harness.Lines: "Line chart", harness.Bars: "Bar chart", harness.Grid: "Shaded grid", harness.Intervals: "Interval plot"}
+	kinds := map[harness.Kind]string{harness.Lines: "Line chart", harness.Bars: "Bar chart", harness.Grid: "Shaded grid", harness.Intervals: "Interval plot", harness.Scatter: "Scatter plot"}
 	var sentences []string
 	for _, panel := range figure.Panels {
 		text := kinds[panel.Kind]

@@ -8,17 +8,28 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 )
 
+const (
+	degree = 13
+	// ln 2 in two parts, the first short enough that m times it is exact.
+	ln2High = 0x0.b17217f7p0
+	ln2Low  = math.Ln2 - ln2High
+	// Adding 1.5·2⁵² leaves the nearest integer in the low bits.
+	shifter        = 3 << 51
+	lowestExponent = -708
+)
+
+// taylorCoefficients returns 1/0! … 1/degree!.
+func taylorCoefficients() (coefficients []float64) {
+	for power, factorial := 0, 1.0; power <= degree; power++ {
+		coefficients = append(coefficients, 1/factorial)
+		factorial *= float64(power + 1)
+	}
+	return coefficients
+}
+
 // exp emits v[i] = e^v[i] for n a multiple of 8, by the steps of portable.Exp.
 // Arguments below −708 give zero, and those above 709 are taken as 709.
 func (t target) exp() {
-	const (
-		degree = 13
-		// ln 2 in two parts, the first short enough that m times it is exact.
-		ln2High = 0x0.b17217f7p0
-		ln2Low  = math.Ln2 - ln2High
-		// Adding 1.5·2⁵² leaves the nearest integer in the low bits.
-		shifter = 3 << 51
-	)
 	count, lanes := 0, t.width/t.bytes
 	constant := func(value float64) operand.Mem {
 		count++
@@ -28,12 +39,11 @@ func (t target) exp() {
 		}
 		return memory
 	}
-	lowest, highest, log2E, shift := constant(-708), constant(709), constant(math.Log2E), constant(shifter)
+	lowest, highest, log2E, shift := constant(lowestExponent), constant(709), constant(math.Log2E), constant(shifter)
 	high, low := constant(ln2High), constant(ln2Low)
 	taylor := make([]operand.Mem, degree+1)
-	for power, factorial := 0, 1.0; power <= degree; power++ {
-		taylor[power] = constant(1 / factorial)
-		factorial *= float64(power + 1)
+	for power, coefficient := range taylorCoefficients() {
+		taylor[power] = constant(coefficient)
 	}
 
 	t.text("exp", "func(v *%[1]s, n int)")

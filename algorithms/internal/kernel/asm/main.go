@@ -2,8 +2,8 @@
 // own so that avo is no dependency of pith.
 //
 // The AVX2 and AVX-512 forms of a routine add in the same order, so they give
-// the same bits, and ../portable.go follows them. Only the tile, whose speed
-// depends on it, fuses multiplication and addition.
+// the same bits, and ../portable.go follows them. Only the tile and gaussianSum,
+// whose speed depends on it, fuse multiplication and addition.
 package main
 
 import (
@@ -28,6 +28,8 @@ func main() {
 		target{double, width}.exp()
 	}
 	logSigmoid()
+	gaussian()
+	gaussianSum()
 	build.Generate()
 }
 
