@@ -26,5 +26,6 @@ func All() []harness.Registered {
 		groupRobustness(randSpendingStudy),
 		groupRobustness(adultPooledStudy),
 		groupRobustness(bikeDemandStudy),
+		prototypeComparison(),
 	}
 }
