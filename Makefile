@@ -15,11 +15,12 @@ GENERATOR := algorithms/internal/kernel/asm
 MICROMAMBA ?= micromamba
 # The underscore keeps Go from searching these folders.
 INTEROP_ENV ?= bin/_interop/env
+BINDINGS_ENV ?= bin/_bindings/env
 INTEROP_CACHE ?= bin/_interop/cache
 
 export CGO_ENABLED ?= 0
 
-.PHONY: api build reproduce tables check check-paper check-arithmetic test test-interop test-slurm test-arm64 lint race bench dist clean $(EXPERIMENTS)
+.PHONY: api build test-bindings reproduce tables check check-arithmetic test test-interop test-slurm test-arm64 lint race bench dist clean $(EXPERIMENTS)
 
 build:
 	$(GO) build -o $(PITH) ./cmd/pith
@@ -62,11 +63,21 @@ api:
 test-interop: build
 	test -x "$(INTEROP_ENV)/bin/Rscript" || test "$(origin INTEROP_ENV)" != file || \
 		$(MICROMAMBA) create -y -p "$(abspath $(INTEROP_ENV))" --override-channels -c conda-forge \
-		cmdstan=2.39 pymc=5 statsmodels r-base=4 r-brms r-jsonlite r-lme4 r-mass r-nnet r-ordinal
+		cmdstan=2.39 pymc=5 statsmodels r-base=4 r-brms r-jsonlite r-lme4 r-mass r-nnet r-ordinal \
+		r-nanoparquet r-processx pip hatchling narwhals pyarrow
 	PITH_BINARY="$(abspath $(PITH))" PITH_INTEROP_CACHE="$(abspath $(INTEROP_CACHE))" \
 		PYTENSOR_FLAGS="base_compiledir=$(abspath $(INTEROP_CACHE))/pytensor" \
 		$(MICROMAMBA) run -p "$(abspath $(INTEROP_ENV))" \
 		$(GO) test -tags interop -count 1 -timeout 60m -v ./internal/interop $(FLAGS)
+
+# The Python and R packages, with their linters. BINDINGS_ENV may name a conda environment that has their needs.
+$(BINDINGS_ENV)/bin/Rscript:
+	$(MICROMAMBA) create -y -q -p "$(abspath $(BINDINGS_ENV))" --override-channels -c conda-forge \
+		python=3.12 pip hatchling python-build narwhals numpy pandas polars pyarrow pytest ruff mypy \
+		r-base=4 r-jsonlite r-nanoparquet r-processx r-testthat r-lintr
+
+test-bindings: $(BINDINGS_ENV)/bin/Rscript
+	$(MICROMAMBA) run -p "$(abspath $(BINDINGS_ENV))" bindings/test
 
 # Needs root, and Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
 test-slurm:
@@ -93,13 +104,15 @@ race:
 bench:
 	$(GO) test -run '^$$' -bench . -benchmem -p 1 -timeout 60m ./...
 
-dist:
+# An archive of the program and a Python wheel, for each platform.
+dist: $(BINDINGS_ENV)/bin/Rscript
 	rm -rf dist
 	for platform in $(PLATFORMS); do \
 		name=pith-$${platform%/*}-$${platform#*/}; \
 		GOOS=$${platform%/*} GOARCH=$${platform#*/} $(GO) build -trimpath -o dist/$$name/ ./cmd/pith && \
 		cp -R README.md docs figures results paper.toml dist/$$name/ && \
-		tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit 1; \
+		tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name && \
+		GOOS=$${platform%/*} GOARCH=$${platform#*/} "$(BINDINGS_ENV)/bin/python" -m build --wheel --no-isolation --outdir dist bindings/python || exit 1; \
 	done
 
 clean:
