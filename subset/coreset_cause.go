@@ -3,7 +3,6 @@ package subset
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -57,7 +56,8 @@ func worstCoefficient(coefficients []Coefficient) int {
 	harm := make([]float64, len(coefficients))
 	for i, c := range coefficients {
 		ratio := float64(c.CoresetSD / c.DataSD)
-		harm[i] = float64(c.Shift*c.Shift) + math.Pow(ratio-1/ratio, 2)/2
+		stretch := ratio - 1/ratio
+		harm[i] = float64(c.Shift*c.Shift) + stretch*stretch/2
 	}
 	return floats.MaxIdx(harm)
 }

@@ -145,7 +145,7 @@ func (m *codedModel) warnOfRedundancies(ctx context.Context, log *recorder, x *d
 			sources = append(sources, m.features[source].Name)
 		}
 		f := m.features[r.Feature]
-		log.warn(f.Column, fmt.Sprintf("%q duplicates what is in %s, so only the prior tells their coefficients apart", f.Name, listNames(sources, len(sources))))
+		log.warn(f.Column, fmt.Sprintf("%q duplicates what is in %s, so only the prior tells their coefficients apart", f.Name, listNames(sources, 10)))
 	}
 	return err
 }

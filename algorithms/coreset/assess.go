@@ -21,7 +21,10 @@ import (
 
 const (
 	assessedDraws, assessedGivenDraws = 200, 1000
-	comparedSamples                   = 5
+	// A long table gets fewer draws, as far as this many log-likelihoods in all.
+	// The fewest still give a variance to about a fifth.
+	assessedEntries, fewestAssessed = 48_000_000, 48
+	comparedSamples                 = 5
 )
 
 // judge holds what every comparison with the full data needs.
@@ -66,7 +69,7 @@ func (p *plan) newJudge(ctx context.Context, problem Problem, seed uint64) (j *j
 	if j.full, err = p.fullFit(ctx, problem); err != nil {
 		return nil, err
 	}
-	count := assessedDraws
+	count := max(fewestAssessed, min(assessedDraws, assessedEntries/len(p.all.Points)))
 	if p.given != nil {
 		count = assessedGivenDraws
 		j.distinctDraws, j.effectiveDraws = len(p.given.distinct), p.given.effective(stream(seed, freshDraws))

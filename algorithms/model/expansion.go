@@ -5,6 +5,7 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack"
+	"gonum.org/v1/gonum/lapack/gonum"
 	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 )
@@ -40,20 +41,9 @@ func (r *Regression) expand(directions *mat.Dense, slopes, curvatures []float64,
 	defer workspaces.Put(w)
 	w.read(r.data, rows)
 	s, m := r.expandStrip(w, 0, len(rows), theta), r.sets+r.extrasEach
-	// The columns of the rotation are the eigenvectors of a row's curvature.
 	rotation, work := make([]float64, m*m), make([]float64, 4*m)
-	rotation[0] = 1
 	for i := range rows {
-		own := curvatures[i*m : (i+1)*m]
-		own[0] = s.curvature[0][0][i]
-		if m > 1 {
-			for a := range m {
-				for b := range m {
-					rotation[a*m+b] = s.between(a, b, i)
-				}
-			}
-			lapack64.Syev(lapack.EVCompute, blas64.Symmetric{Uplo: blas.Upper, N: m, Stride: m, Data: rotation}, own, work, len(work))
-		}
+		s.diagonalise(i, curvatures[i*m:(i+1)*m], rotation, work)
 		addends := r.addendsOf(w, i)
 		for rotated := range m {
 			direction := directions.RawRowView(i*m + rotated)
@@ -69,6 +59,25 @@ func (r *Regression) expand(directions *mat.Dense, slopes, curvatures []float64,
 				direction[e.parameter] = rotation[e.predictor*m+rotated]
 			}
 		}
+	}
+}
+
+// diagonalise finds the eigenvalues of row i's curvature, with the eigenvectors as the rotation's columns.
+func (s *strip) diagonalise(i int, values, rotation, work []float64) {
+	switch m := len(values); m {
+	case 1:
+		values[0], rotation[0] = s.between(0, 0, i), 1
+	case 2:
+		var cos, sin float64
+		values[0], values[1], cos, sin = gonum.Implementation{}.Dlaev2(s.between(0, 0, i), s.between(0, 1, i), s.between(1, 1, i))
+		rotation[0], rotation[1], rotation[2], rotation[3] = cos, -sin, sin, cos
+	default:
+		for a := range m {
+			for b := range m {
+				rotation[a*m+b] = s.between(a, b, i)
+			}
+		}
+		lapack64.Syev(lapack.EVCompute, blas64.Symmetric{Uplo: blas.Upper, N: m, Stride: m, Data: rotation}, values, work, len(work))
 	}
 }
 

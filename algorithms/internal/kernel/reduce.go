@@ -40,6 +40,10 @@ func (g *Gram) Add(sum []float64, x Matrix[float64], weights []float64) {
 
 // AddTo is Add for a sum that may be a block of a larger matrix.
 func (g *Gram) AddTo(sum, x Matrix[float64], weights []float64) {
+	if x.Cols <= mostNarrow {
+		addNarrow(sum, x, weights)
+		return
+	}
 	g.transposed = slices.Grow(g.transposed[:0], x.Rows*x.Cols)[:x.Rows*x.Cols]
 	for i := range x.Rows {
 		weight := 1.0
@@ -53,4 +57,27 @@ func (g *Gram) AddTo(sum, x Matrix[float64], weights []float64) {
 	g.packed.Pack(x)
 	left := Matrix[float64]{Rows: x.Cols, Cols: x.Rows, Stride: x.Rows, Data: g.transposed}
 	g.packed.Multiply(sum, left, true)
+}
+
+// mostNarrow is the most columns for which a tile would be nearly all padding.
+const mostNarrow = 4
+
+func addNarrow(sum, x Matrix[float64], weights []float64) {
+	var own [mostNarrow][mostNarrow]float64
+	for i := range x.Rows {
+		row, weight := x.Row(i), 1.0
+		if weights != nil {
+			weight = weights[i]
+		}
+		for a, value := range row {
+			for b, other := range row[:a+1] {
+				own[a][b] += weight * value * other
+			}
+		}
+	}
+	for a := range x.Cols {
+		for b := range x.Cols {
+			sum.Row(a)[b] += own[max(a, b)][min(a, b)]
+		}
+	}
 }
