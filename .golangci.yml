@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [interop, slurm]
+  build-tags: [docs, interop, slurm]
 
 linters:
   default: standard

@@ -20,7 +20,7 @@ INTEROP_CACHE ?= bin/_interop/cache
 
 export CGO_ENABLED ?= 0
 
-.PHONY: api build test-bindings reproduce tables check check-arithmetic test test-interop test-slurm test-arm64 lint race bench dist clean $(EXPERIMENTS)
+.PHONY: api build test-bindings test-docs reproduce tables check check-paper check-arithmetic test test-interop test-slurm test-arm64 lint race bench dist clean $(EXPERIMENTS)
 
 build:
 	$(GO) build -o $(PITH) ./cmd/pith
@@ -79,6 +79,10 @@ $(BINDINGS_ENV)/bin/Rscript:
 test-bindings: $(BINDINGS_ENV)/bin/Rscript
 	$(MICROMAMBA) run -p "$(abspath $(BINDINGS_ENV))" bindings/test
 
+# Every command in the README and docs/. It needs the data sets that pith can fetch.
+test-docs: $(BINDINGS_ENV)/bin/Rscript
+	$(MICROMAMBA) run -p "$(abspath $(BINDINGS_ENV))" $(GO) test -tags docs -count 1 -timeout 30m -v -run Manual ./internal/doctables $(FLAGS)
+
 # Needs root, and Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
 test-slurm:
 	.ci/slurm
@@ -91,7 +95,7 @@ bin/golangci-lint-$(LINT_VERSION)/golangci-lint:
 	GOBIN="$(CURDIR)/$(@D)" $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
 lint: $(GOLANGCI_LINT)
-	$(GO) vet -tags interop,slurm ./...
+	$(GO) vet -tags docs,interop,slurm ./...
 	$(GO) vet -C $(GENERATOR) .
 	$(GOLANGCI_LINT) run ./...
 	$(GO) run github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)

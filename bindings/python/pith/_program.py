@@ -21,7 +21,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 # Quoted text is the user's own.
 FLAG = re.compile(r'"(?:[^"\\]|\\.)*"|(?<![\w-])--([a-z][a-z-]*)')
 # These notes say how the data were read and coded, and are no cause for concern.
-ROUTINE = re.compile(r"^(read \d|without )|is standardised|the success is|rise in the order")
+ROUTINE = re.compile(r"^(read \d(?!.*dropped)|without )|is standardised|the success is|rise in the order|is written as")
 
 
 class PithWarning(UserWarning):
@@ -76,7 +76,9 @@ def run(arguments: Sequence[str], folder: Path) -> dict[str, Json]:
     if done.returncode == INTERRUPTED:
         raise KeyboardInterrupt
     if done.returncode != 0:
-        message = in_arguments(re.split(r"(?m)^pith: ", done.stderr, maxsplit=1)[-1].strip(), folder)
+        message = in_arguments(
+            re.split(r"(?m)^pith: ", done.stderr, maxsplit=1)[-1].split("\nSee 'pith")[0].strip(), folder
+        )
         raise (ValueError if done.returncode == BAD_INPUT else RuntimeError)(message)
     report: dict[str, Json] = json.loads(done.stdout)
     notes = [in_arguments(str(note), folder) for note in items(report["notes"])]

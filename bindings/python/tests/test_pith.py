@@ -37,7 +37,13 @@ def command_line(tmp_path, *arguments):
     return pd.read_csv(tmp_path / "o.csv", float_precision="round_trip")
 
 
-@pytest.mark.parametrize("read", [lambda path: pd.read_csv(path, float_precision="round_trip"), pl.read_csv])
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda path: pd.read_csv(path, float_precision="round_trip"),
+        lambda path: pl.read_csv(path, infer_schema_length=None),
+    ],
+)
 def test_a_coreset_has_the_command_lines_rows(tmp_path, read):
     formula = "mdvis ~ xage*female + (1 | year)"
     small = pith.coreset(read(RAND), formula, model="negative-binomial", group="health", size=200)
@@ -89,7 +95,7 @@ def awkward(n=300):
 
 def test_an_awkward_frame_comes_back_as_it_was():
     data = awkward()
-    with pytest.warns(pith.PithWarning, match="1 row"):
+    with pytest.warns(pith.PithWarning, match="dropped 1 with"):
         small = pith.coreset(
             data, r"`my y` ~ `--a=b, \`c\`` + day + count + `7` + bin", model="linear", group="é", size=120
         )

@@ -46,13 +46,14 @@ run_program <- function(arguments, folder) {
     error_on_status = FALSE, encoding = "UTF-8", env = c("current", TMPDIR = folder, TMP = folder)
   )
   if (!identical(done$status, 0L)) {
-    stop(in_arguments(trimws(sub("(?ms).*?^pith: ", "", done$stderr, perl = TRUE)), folder), call. = FALSE)
+    text <- sub("\nSee 'pith.*", "", sub("(?ms).*?^pith: ", "", done$stderr, perl = TRUE))
+    stop(in_arguments(trimws(text), folder), call. = FALSE)
   }
   report <- jsonlite::fromJSON(done$stdout)
   report$notes <- in_arguments(as.character(report$notes), folder)
   # These notes say how the data were read and coded, and are no cause for concern.
-  routine <- "^(read [0-9]|without )|is standardised|the success is|rise in the order"
-  concerns <- grep(routine, report$notes, invert = TRUE, value = TRUE)
+  routine <- "^(read [0-9](?!.*dropped)|without )|is standardised|the success is|rise in the order|is written as"
+  concerns <- grep(routine, report$notes, invert = TRUE, value = TRUE, perl = TRUE)
   if (identical(report$verdict, "poor")) {
     report$advice <- in_arguments(report$advice, folder)
     concerns <- c(concerns, paste("the verdict is poor:", report$cause))

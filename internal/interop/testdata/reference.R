@@ -11,15 +11,16 @@ span <- function(text) {
   list(table = "clinics", model = "linear", formula = text, rank = fit$rank, sigma = sqrt(mean(residuals(fit)^2)))
 }
 spans <- lapply(paste("y ~", c(
-  "1", "a + b", "a * b", "a:b", "a * f", "a:f", "f:g", "f + f:g", "f * g", "f * g * h", "f * g * h - f:g:h",
-  "a + f:g", "a:f:g", "a * f + g:h", "f:g + g:h", "f/a", "f/g/a", "a + a %in% f", "(a + b + f)^2", "(a + f + g + c)^3 - a:f",
-  "(a + b) * (f + g)", "(a + b):(f + g)", "0 + a", "0 + f", "a + f + g - 1", "0 + a:f + g", "0 + f * g", "-1 + a * b", "0 + f:g + h",
-  ". - clinic - ward", "(. - clinic - ward - ok - count - grade - h - g)^2", "`my col` * f", "log(b) + sqrt(a) + exp(c)",
-  "I(a^2) + I(a * b - 2/b) + I(-c^2 + 2^-c)", "I(a > 45) * c", "I(g == 'west' & a < 50) + I(!(c > 0) | k != 2)", "log(b + 1):f",
-  "factor(k) * c + I(k^2):f", "relevel(g, ref = 'west') * a", "factor(h, levels = c('s', 'r', 'q', 'p')):a", "poly(a, 3)",
-  "0 + poly(a, 2)", "poly(a, 2, raw = TRUE):f", "poly(a, 2) * poly(b, 2)", "ns(a, 4) * f", "0 + ns(a, df = 3)", "ns(a, 1)",
-  "ns(a, knots = c(30, 50), Boundary.knots = c(-20, 100)):c", "bs(a, 6)", "0 + bs(a)", "bs(log(b), df = 4, degree = 2):g",
-  "bs(c, knots = c(-1, 0, 1), degree = 1)", "a + offset(log(b)) + offset(c)"
+  "1", "a + b", "a * b", "a:b", "a * f", "a:f", "f:g", "f + f:g", "f * g", "f * g * h", "f * g * h - f:g:h", "a + f:g",
+  "a:f:g", "a * f + g:h", "f:g + g:h", "f/a", "f/g/a", "a + a %in% f", "(a + b + f)^2", "(a + f + g + c)^3 - a:f",
+  "(a + b) * (f + g)", "(a + b):(f + g)", "0 + a", "0 + f", "a + f + g - 1", "0 + a:f + g", "0 + f * g", "-1 + a * b",
+  "0 + f:g + h", ". - clinic - ward", "(. - clinic - ward - ok - count - grade - h - g)^2", "`my col` * f",
+  "log(b) + sqrt(a) + exp(c)", "I(a^2) + I(a * b - 2/b) + I(-c^2 + 2^-c)", "I(a > 45) * c",
+  "I(g == 'west' & a < 50) + I(!(c > 0) | k != 2)", "log(b + 1):f", "factor(k) * c + I(k^2):f",
+  "relevel(g, ref = 'west') * a", "factor(h, levels = c('s', 'r', 'q', 'p')):a", "poly(a, 3)", "0 + poly(a, 2)",
+  "poly(a, 2, raw = TRUE):f", "poly(a, 2) * poly(b, 2)", "ns(a, 4) * f", "0 + ns(a, df = 3)", "ns(a, 1)",
+  "ns(a, knots = c(30, 50), Boundary.knots = c(-20, 100)):c", "bs(a, 6)", "0 + bs(a)",
+  "bs(log(b), df = 4, degree = 2):g", "bs(c, knots = c(-1, 0, 1), degree = 1)", "a + offset(log(b)) + offset(c)"
 )), span)
 
 # A fit lists its coefficients, and then its extra parameters.
@@ -30,7 +31,7 @@ described <- function(table, model, text, fitter) {
 tight <- glm.control(epsilon = 1e-13, maxit = 200)
 by_glm <- function(family) function(formula, data) coef(summary(glm(formula, family, data, control = tight)))
 fits <- list(
-  described("randhie", "linear", "meddol ~ ns(xage, 4) * female + poly(disea, 2) + bs(linc, 4)", function(formula, data) {
+  described("randhie", "linear", "meddol ~ ns(xage, 4)*female + poly(disea, 2) + bs(linc, 4)", function(formula, data) {
     fit <- lm(formula, data)
     sigma <- sqrt(mean(residuals(fit)^2))
     rbind(coef(summary(fit))[, 1:2], c(sigma, sigma / sqrt(2 * nrow(data))))
@@ -48,7 +49,8 @@ fits <- list(
     rbind(coef(summary(fit, dispersion = 1 / shape$alpha))[, 1:2], c(shape$alpha, shape$SE))
   }),
   described(
-    "randhie", "ordinal", "factor(health, levels = c('poor', 'fair', 'good', 'excellent')) ~ xage + linc + disea * female",
+    "randhie", "ordinal",
+    "factor(health, levels = c('poor', 'fair', 'good', 'excellent')) ~ xage + linc + disea * female",
     function(formula, data) {
       fit <- ordinal::clm(formula, data = data, control = list(gradTol = 1e-8))
       coef(summary(fit))[c(names(fit$beta), names(fit$alpha)), ]
@@ -62,8 +64,8 @@ fits <- list(
 
 mixed <- function(model, text, fitter, ...) {
   fit <- fitter(as.formula(text), data = tables$clinics, ...)
-  deviations <- if (inherits(fit, "clmm")) ordinal::VarCorr(fit) else lme4::VarCorr(fit)
-  list(table = "clinics", model = model, formula = text, deviations = lapply(deviations, function(variance) sqrt(variance[1])))
+  variances <- if (inherits(fit, "clmm")) ordinal::VarCorr(fit) else lme4::VarCorr(fit)
+  list(table = "clinics", model = model, formula = text, deviations = lapply(variances, function(v) sqrt(v[1])))
 }
 varying <- list(
   mixed("linear", "y ~ a + c + f + (1 | clinic)", lme4::lmer, REML = FALSE),

@@ -44,7 +44,7 @@ test_that("an awkward frame comes back as it was", {
   data$nested <- as.list(1:300)
   expect_warning(
     small <- coreset(`my y` ~ `--a=b, c` + day + count + flag, data, 100, "linear", group = "label"),
-    "1 row",
+    "dropped 1 with",
     class = "pith_warning"
   )
   expect_identical(small$data, data[small$rows, ])
