@@ -1,8 +1,7 @@
 // Command doctables rewrites the tables of numbers in the README and docs/ from
 // results/. A table stands between a directive and <!-- end -->:
 //
-//	<!-- claims EXPERIMENT… -->   the verdicts with their effects
-//	<!-- scorecard -->            what `pith scorecard` writes
+//	<!-- scorecard -->   what `pith scorecard` writes
 //	<!-- means EXPERIMENT CASE METRIC,… X,… METHOD[=PUBLISHED,…] … -->
 package main
 
@@ -16,7 +15,7 @@ import (
 	"github.com/pith/pith/internal/atomicfile"
 )
 
-var block = regexp.MustCompile(`(?s)<!-- (scorecard|(?:claims|means) [^>]*?) -->\n.*?<!-- end -->`)
+var block = regexp.MustCompile(`(?s)<!-- (scorecard|means [^>]*?) -->\n.*?<!-- end -->`)
 
 func main() {
 	stale, err := stalePages(".")
@@ -69,11 +68,7 @@ func (r results) build(directive []string) (string, error) {
 	if directive[0] == "scorecard" {
 		return r.scorecard()
 	}
-	table := r.means
-	if directive[0] == "claims" {
-		table = r.claims
-	}
-	rows, err := table(directive[1:])
+	rows, err := r.means(directive[1:])
 	return markdown(rows), err
 }
 

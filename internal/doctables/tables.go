@@ -37,33 +37,12 @@ func (r results) read(experiment, file string) ([]map[string]string, error) {
 	return records, nil
 }
 
-func (r results) claims(experiments []string) ([][]string, error) {
-	rows := [][]string{{"Claim", "By", "Verdict", "Effect", "Interval", "n"}}
-	for _, experiment := range experiments {
-		claims, err := r.read(experiment, "claims.csv")
-		if err != nil {
-			return nil, err
-		}
-		for _, c := range claims {
-			rows = append(rows, []string{c["statement"], c["source"], verdict(c), short(c["effect"], 3), short(c["low"], 3) + " to " + short(c["high"], 3), c["n"]})
-		}
-	}
-	return rows, nil
-}
-
 // scorecard goes through the program, since only it knows the experiments.
 func (r results) scorecard() (string, error) {
 	cmd := exec.Command("go", "run", "./cmd/pith", "scorecard", "--format", "markdown")
 	cmd.Dir, cmd.Stderr = filepath.Dir(string(r)), os.Stderr
 	text, err := cmd.Output()
 	return string(text), err
-}
-
-func verdict(claim map[string]string) string {
-	if claim["verdict"] == "fails" {
-		return "**fails**"
-	}
-	return claim["verdict"]
 }
 
 func (r results) means(args []string) ([][]string, error) {

@@ -1,5 +1,7 @@
 """Write the files that the manual's examples take for granted."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
@@ -17,3 +19,13 @@ np.save("draws.npy", -((income - means) ** 2) / 2)
 
 np.save("vectors.npy", rng.normal(size=(len(table), 200)))
 table["health"].to_csv("labels.txt", index=False)
+
+embeddings = rng.normal(size=(2000, 32)).astype(np.float16)
+np.save("embeddings.npy", embeddings)
+Path("shards").mkdir()
+for number, shard in enumerate(np.split(embeddings.astype(np.float32), 2)):
+    pd.DataFrame({"id": range(len(shard)), "embedding": list(shard)}).to_parquet(f"shards/{number}.parquet")
+
+digits = pd.read_csv("datasets/bundled/digits.csv.gz")
+digits[:1200].to_csv("train.csv", index=False)
+digits[1200:].to_csv("test.csv", index=False)
