@@ -37,12 +37,12 @@ linters:
           files: ["**/algorithms/**"]
           deny:
             - { pkg: github.com/pith/pith/harness, desc: imports run downward }
-            - { pkg: github.com/pith/pith/datasets, desc: imports run downward }
             - { pkg: github.com/pith/pith/experiments, desc: imports run downward }
             - { pkg: github.com/pith/pith/subset, desc: imports run downward }
         algorithms-are-pure:
           files: ["**/algorithms/**", "!$test"]
           deny:
+            - { pkg: github.com/pith/pith/datasets, desc: only their tests read data sets }
             - { pkg: os, desc: algorithms neither read files nor print }
             - { pkg: log, desc: algorithms neither read files nor print }
         subset:

@@ -151,8 +151,12 @@ func (m *codedModel) divide(r *ModelReport, v coreset.Verdict) {
 		}
 		r.ExtraParameters = append(r.ExtraParameters, c)
 	}
-	for g, reduced := range v.ReducedDeviations {
-		e := Estimates{Measure(v.Deviations[g].Mode), Measure(v.Deviations[g].StdDev), Measure(reduced.Mode), Measure(reduced.StdDev)}
+	if v.Deviations == nil {
+		return
+	}
+	for g, reduced := range v.Deviations.Reduced {
+		full := v.Deviations.Full[g]
+		e := Estimates{Measure(full.Mode), Measure(full.StdDev), Measure(reduced.Mode), Measure(reduced.StdDev)}
 		r.ExtraParameters = append(r.ExtraParameters, newCoefficient("sd("+m.varying[g].Name+")", e, e.times(m.unit())))
 	}
 }

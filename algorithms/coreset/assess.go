@@ -89,10 +89,10 @@ func (j *judge) judge(ctx context.Context, w sparse.Weights) (v Verdict, err err
 		return v, err
 	}
 	v.Reduced, err = model.Fit(ctx, j.model, w)
-	if r, builtIn := j.model.(*model.Regression); builtIn && err == nil {
-		v.Deviations = r.Deviations()
+	if r, builtIn := j.model.(*model.Regression); builtIn && err == nil && len(r.Deviations()) > 0 {
+		v.Deviations = &Deviations{Full: r.Deviations()}
 		if r, err = r.FitDeviations(ctx, w); err == nil {
-			v.ReducedDeviations = r.Deviations()
+			v.Deviations.Reduced = r.Deviations()
 		}
 	}
 	if errors.Is(err, fault.ErrFailed) {

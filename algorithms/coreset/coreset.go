@@ -98,13 +98,16 @@ type Verdict struct {
 	// SpreadRatio is the coreset's standard deviation over the data's, for the
 	// combination where that is furthest from 1.
 	SpreadRatio float64
-	// Deviations and ReducedDeviations are those of any varying intercepts, from the data and from the coreset.
-	Deviations, ReducedDeviations []model.Deviation
+	// Deviations is nil without varying intercepts. As a pointer it keeps verdicts comparable.
+	Deviations *Deviations
 	// Without a model, these count the given draws: the distinct ones, and the
 	// independent ones that they are worth.
 	DistinctDraws  int
 	EffectiveDraws float64
 }
+
+// Deviations are those of a model's varying intercepts, from the data and from the coreset.
+type Deviations struct{ Full, Reduced []model.Deviation }
 
 // The limits of a coreset that is not poor.
 const (
@@ -155,7 +158,7 @@ func (v Verdict) Fault() Fault {
 		return Shifted
 	case !(v.SpreadRatio <= mostSpread && v.SpreadRatio >= 1/mostSpread):
 		return Spread
-	case !slices.EqualFunc(v.Deviations, v.ReducedDeviations, agree):
+	case v.Deviations != nil && !slices.EqualFunc(v.Deviations.Full, v.Deviations.Reduced, agree):
 		return LevelsDiffer
 	case !(v.FreshVariance <= 2*v.Divergence+mostUnexplained):
 		return Misfit

@@ -39,8 +39,9 @@ const (
 	ByExchange Method = iota
 	// BySwaps minimises it with weights that are equal, or equal within each group.
 	BySwaps
-	// ByGreedy and ByIHT are [Greedy] and [IHT]. They honour only a size, and keep no rows.
+	// ByGreedy is [Greedy]. It honours only a size, and keeps no rows.
 	ByGreedy
+	// ByIHT is [IHT], with the same limits.
 	ByIHT
 	// BySupervision is [Supervised], from the greedy choice. It needs labels, honours
 	// only a size, and gives equal weights.
