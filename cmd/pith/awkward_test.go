@@ -90,13 +90,13 @@ func TestGeneratedQuantitiesTellOfTheirWarmUp(t *testing.T) {
 func TestAFailedRunIsNoBadUsage(t *testing.T) {
 	t.Chdir(t.TempDir())
 	putPeople(t, "t.csv", 4400, "y", func(p person) string { return either(p.row%3 == 0, "1", "0") })
-	put(t, "huge.csv", "y,o\n1,1e300\n2,0\n3,0\n")
+	put(t, "huge.csv", "y,o\n1e300,1\n2,0\n3,0\n")
 	for _, variable := range []string{"TMPDIR", "TMP"} {
 		t.Setenv(variable, "absent")
 	}
 	for line, words := range map[string]string{
 		"coreset t.csv --model logistic --response y --predictors x,z --size 9 --max-memory 256KiB": "temporary folder",
-		"coreset huge.csv --model poisson --response y --offset o --size 2":                         "log-posterior",
+		"coreset huge.csv --model poisson --response y --size 2":                                    "log-posterior",
 	} {
 		if status, _, stderr := invoke(t, line); status != 1 || !strings.Contains(stderr, words) {
 			t.Errorf("%s: exit %d with %q; want 1 with %q", line, status, stderr, words)
