@@ -3,6 +3,8 @@
 
 GO ?= go
 PITH := bin/pith
+# The tables of numbers in the README and docs/ are written from results/.
+TABLES = $(GO) run ./internal/doctables $(PITH)
 EXPERIMENTS := $(shell sed -n 's/^\[\([a-z0-9-]*\)\].*/\1/p' paper.toml)
 PAPER := distribution-shift heuristic-vs-proposed sparse-l2 sparse-kl distribution-compression dataset-compression
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
@@ -27,15 +29,14 @@ build:
 
 reproduce: build
 	$(PITH) reproduce --claims=false $(FLAGS)
-	@$(MAKE) --no-print-directory tables
+	@$(TABLES)
 
 $(EXPERIMENTS): build
 	$(PITH) run $@ $(FLAGS)
-	@$(MAKE) --no-print-directory tables
+	@$(TABLES)
 
-# The tables of numbers in the README and docs/ are written from results/.
-tables:
-	@$(GO) run ./internal/doctables
+tables: build
+	@$(TABLES)
 
 check: build
 	$(PITH) check $(FLAGS)

@@ -1,5 +1,6 @@
 // Command doctables rewrites the tables of numbers in the README and docs/ from
-// results/. A table stands between a directive and <!-- end -->:
+// results/. Its arguments are the command that runs pith.
+// A table stands between a directive and <!-- end -->:
 //
 //	<!-- scorecard -->   what `pith scorecard` writes
 //	<!-- means EXPERIMENT CASE METRIC,… X,… METHOD[=PUBLISHED,…] … -->
@@ -18,7 +19,11 @@ import (
 var block = regexp.MustCompile(`(?s)<!-- (scorecard|means [^>]*?) -->\n.*?<!-- end -->`)
 
 func main() {
-	stale, err := stalePages(".")
+	if len(os.Args) < 2 {
+		fmt.Fprintln(os.Stderr, "usage: doctables PITH")
+		os.Exit(2)
+	}
+	stale, err := stalePages(project{".", os.Args[1:]})
 	for page, text := range stale {
 		if err == nil {
 			err = atomicfile.WriteBytes(page, []byte(text))
@@ -30,19 +35,19 @@ func main() {
 	}
 }
 
-// stalePages returns the new text of each page under root whose tables are out of date.
-func stalePages(root string) (map[string]string, error) {
-	pages, err := filepath.Glob(filepath.Join(root, "docs", "*.md"))
+// stalePages returns the new text of each page whose tables are out of date.
+func stalePages(p project) (map[string]string, error) {
+	pages, err := filepath.Glob(filepath.Join(p.root, "docs", "*.md"))
 	if err != nil {
 		return nil, err
 	}
 	stale := map[string]string{}
-	for _, page := range append(pages, filepath.Join(root, "README.md")) {
+	for _, page := range append(pages, filepath.Join(p.root, "README.md")) {
 		old, err := os.ReadFile(page)
 		if err != nil {
 			return nil, err
 		}
-		text, err := refresh(string(old), results(filepath.Join(root, "results")))
+		text, err := refresh(string(old), p)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", page, err)
 		}
@@ -53,7 +58,7 @@ func stalePages(root string) (map[string]string, error) {
 	return stale, nil
 }
 
-func refresh(page string, from results) (string, error) {
+func refresh(page string, from project) (string, error) {
 	for _, match := range block.FindAllStringSubmatch(page, -1) {
 		text, err := from.build(strings.Fields(match[1]))
 		if err != nil {
@@ -64,11 +69,11 @@ func refresh(page string, from results) (string, error) {
 	return page, nil
 }
 
-func (r results) build(directive []string) (string, error) {
+func (p project) build(directive []string) (string, error) {
 	if directive[0] == "scorecard" {
-		return r.scorecard()
+		return p.scorecard()
 	}
-	rows, err := r.means(directive[1:])
+	rows, err := p.means(directive[1:])
 	return markdown(rows), err
 }
 

@@ -14,12 +14,15 @@ import (
 	"strings"
 )
 
-// results is the folder of stored results.
-type results string
+// project is a checkout, with the command that runs its program there.
+type project struct {
+	root string
+	pith []string
+}
 
 // read returns the records of a file, each keyed by the header.
-func (r results) read(experiment, file string) ([]map[string]string, error) {
-	text, err := os.ReadFile(filepath.Join(string(r), experiment, file))
+func (p project) read(experiment, file string) ([]map[string]string, error) {
+	text, err := os.ReadFile(filepath.Join(p.root, "results", experiment, file))
 	if err != nil {
 		return nil, err
 	}
@@ -38,18 +41,18 @@ func (r results) read(experiment, file string) ([]map[string]string, error) {
 }
 
 // scorecard goes through the program, since only it knows the experiments.
-func (r results) scorecard() (string, error) {
-	cmd := exec.Command("go", "run", "./cmd/pith", "scorecard", "--format", "markdown")
-	cmd.Dir, cmd.Stderr = filepath.Dir(string(r)), os.Stderr
+func (p project) scorecard() (string, error) {
+	cmd := exec.Command(p.pith[0], append(p.pith[1:], "scorecard", "--format", "markdown")...)
+	cmd.Dir, cmd.Stderr = p.root, os.Stderr
 	text, err := cmd.Output()
 	return string(text), err
 }
 
-func (r results) means(args []string) ([][]string, error) {
+func (p project) means(args []string) ([][]string, error) {
 	if len(args) < 5 {
 		return nil, errors.New("want an experiment, a case, metrics, values of x and methods")
 	}
-	summary, err := r.read(args[0], "summary.csv")
+	summary, err := p.read(args[0], "summary.csv")
 	if err != nil {
 		return nil, err
 	}

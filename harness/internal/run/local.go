@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"iter"
+	"runtime"
 	"sync"
 )
 
@@ -36,6 +37,9 @@ func Pool(ctx context.Context, jobs int, tasks iter.Seq[Task], perform func(cont
 
 // share returns once every task that it started has ended.
 func share(ctx context.Context, jobs int, tasks iter.Seq[Task], do func(Task)) {
+	// Trials keep little and allocate much, so the collector would run all the time. It
+	// counts this block as live, and so waits longer; untouched, the block takes no memory.
+	defer runtime.KeepAlive(make([]byte, 128<<20))
 	queue := make(chan Task)
 	var workers sync.WaitGroup
 	for task := range tasks {
