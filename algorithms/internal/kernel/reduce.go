@@ -71,7 +71,7 @@ func addNarrow(sum, x Matrix[float64], weights []float64) {
 		}
 		for a, value := range row {
 			for b, other := range row[:a+1] {
-				own[a][b] += weight * value * other
+				own[a][b] += float64(weight * value * other)
 			}
 		}
 	}
