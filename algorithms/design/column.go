@@ -6,10 +6,7 @@
 // and applied to another.
 package design
 
-import (
-	"iter"
-	"math"
-)
+import "iter"
 
 // batchRows is how many rows are read at a time; a column of them stays in the cache.
 const batchRows = 4096
@@ -83,36 +80,4 @@ func (c Column) All(yield func(row int, value float64) bool) {
 			}
 		}
 	}
-}
-
-// Moments returns the weighted mean and population deviation, which is exactly
-// zero for equal values. Weights may be nil.
-func (c Column) Moments(weights []float64) (mean, deviation float64) {
-	low, high := math.Inf(1), math.Inf(-1)
-	for _, value := range c.All {
-		low, high = min(low, value), max(high, value)
-	}
-	if low >= high {
-		return low, 0
-	}
-	// Dividing by a power of two is exact, and keeps the squares in range.
-	_, exponent := math.Frexp(max(-low, high))
-	unit := math.Ldexp(1, exponent-1)
-	weight := func(row int) float64 {
-		if weights == nil {
-			return 1
-		}
-		return weights[row]
-	}
-	total, squares := 0.0, 0.0
-	for row, value := range c.All {
-		total += weight(row)
-		mean += weight(row) * (value / unit)
-	}
-	mean /= total
-	for row, value := range c.All {
-		gap := value/unit - mean
-		squares += weight(row) * gap * gap
-	}
-	return mean * unit, math.Sqrt(squares/total) * unit
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/pith/pith/algorithms/design"
 )
@@ -66,5 +67,22 @@ func TestRedundanciesAcrossBatches(t *testing.T) {
 	found, err := m.Redundancies(t.Context())
 	if want := []design.Redundancy{{Feature: 3, Sources: []int{0, 1}}}; err != nil || !reflect.DeepEqual(found, want) {
 		t.Errorf("got %v, %v", found, err)
+	}
+}
+
+func TestMomentsOfALongColumnAreThoseOfTheWhole(t *testing.T) {
+	values, weights := make([]float64, 200_000), make([]float64, 200_000)
+	for i := range values {
+		values[i] = 1e6 + math.Sqrt(float64(i))
+		if i >= 70_000 { // a whole block counts for nothing
+			weights[i] = float64(1 + i%3)
+		}
+	}
+	for _, w := range [][]float64{nil, weights} {
+		mean, deviation := design.InMemory("x", nil, values).Moments(w)
+		wantMean, wantDeviation := stat.PopMeanStdDev(values, w)
+		if math.Abs(mean/wantMean-1) > 1e-12 || math.Abs(deviation/wantDeviation-1) > 1e-9 {
+			t.Errorf("got %v ± %v, want %v ± %v", mean, deviation, wantMean, wantDeviation)
+		}
 	}
 }

@@ -15,11 +15,15 @@ import (
 
 const (
 	maxNewtonSteps = 1000
-	// A table much longer than this is first fitted on this many rows.
-	pilotRows = 25_000
+	// A long table is first fitted on a pilot of its rows.
+	longRows  = 100_000
+	pilotRows = longRows / 4
 	// The Newton decrement is the squared distance to the mode in posterior
 	// standard deviations. Below this the search is over.
 	closeEnough = 1e-18
+	// On a long table, a step from this near is taken without a pass to check it.
+	// What it leaves is of the order of this decrement's square.
+	lastStep = 1e-6
 	// The search also ends once the decrement has failed this often to fall, with nothing to gain.
 	maxStalls = 4
 	// More damping than this is not rounding, but a curvature that is not positive.
@@ -38,15 +42,15 @@ func Fit(ctx context.Context, m Model, weights sparse.Weights) (*Laplace, error)
 		return nil, err
 	}
 	weights = withoutZeros(weights)
-	if len(weights.Points) > 4*pilotRows {
+	if len(weights.Points) > longRows {
 		if fit, err := fitAfterPilot(ctx, m, weights); err == nil || ctx.Err() != nil {
 			return fit, err
 		}
 	}
 	if r, builtIn := m.(*Regression); builtIn && len(r.extras) > 0 {
-		return newton(ctx, m, weights, r.start(ctx, weights))
+		return newton(ctx, m, weights, r.start(ctx, weights), 0)
 	}
-	return newton(ctx, m, weights, make([]float64, p))
+	return newton(ctx, m, weights, make([]float64, p), 0)
 }
 
 // start fits the other parameters while the extra ones stay where they start.
@@ -57,7 +61,7 @@ func (r *Regression) start(ctx context.Context, weights sparse.Weights) []float6
 	copy(theta[r.coefficients():], r.extras)
 	pinned := *r
 	pinned.pinned = true
-	if fit, err := newton(ctx, &pinned, weights, theta); err == nil {
+	if fit, err := newton(ctx, &pinned, weights, theta, 0); err == nil {
 		return fit.mode
 	}
 	return theta
@@ -76,10 +80,11 @@ func fitAfterPilot(ctx context.Context, m Model, weights sparse.Weights) (*Lapla
 	if err != nil {
 		return nil, err
 	}
-	return newton(ctx, m, weights, fit.mode)
+	return newton(ctx, m, weights, fit.mode, lastStep)
 }
 
-func newton(ctx context.Context, m Model, weights sparse.Weights, start []float64) (*Laplace, error) {
+// newton climbs to the mode. A step whose decrement is below unchecked is the last.
+func newton(ctx context.Context, m Model, weights sparse.Weights, start []float64, unchecked float64) (*Laplace, error) {
 	at := evaluate(ctx, m, start, weights)
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -100,6 +105,10 @@ func newton(ctx context.Context, m Model, weights sparse.Weights, start []float6
 			least, stalls = decrement, 0
 		} else if negligible || gain <= at.noise() {
 			stalls++
+		}
+		if decrement < unchecked {
+			at.theta, at.value = floats.AddTo(step, at.theta, step), at.value+decrement/2
+			return newLaplace(at, root)
 		}
 		if decrement <= closeEnough || stalls == maxStalls {
 			return newLaplace(at, root)

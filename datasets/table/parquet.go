@@ -1,7 +1,7 @@
 package table
 
 import (
-	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -166,8 +166,7 @@ func (f *parquetFile) scan(ctx context.Context, content *store, rows []int, want
 	return parallel(ctx, len(workers), len(chunks), func(worker, job int) (err error) {
 		defer catch(&err)
 		c := chunks[job]
-		start := cmp.Or(c.metadata.DictionaryPageOffset, c.metadata.DataPageOffset)
-		size, err := largestPages(bufio.NewReader(io.NewSectionReader(content, start, c.metadata.TotalCompressedSize)), c.metadata.Codec, limit)
+		size, err := largestPages(content, c.metadata, &workers[worker].packed, limit)
 		switch {
 		case err != nil:
 			return damaged(err)
@@ -187,6 +186,7 @@ type decoder struct {
 	numbers []float64
 	cells   [][]byte
 	text    []byte
+	packed  bytes.Buffer
 }
 
 func (d *decoder) read(ctx context.Context, c chunk) error {

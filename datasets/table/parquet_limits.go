@@ -3,6 +3,7 @@ package table
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"encoding/binary"
 	"errors"
@@ -18,11 +19,12 @@ import (
 var errPage = errors.New("a page is not of the size that it claims")
 
 // largestPages returns the bytes that a chunk's dictionary and its largest page
-// take once decoded. It stops as soon as that passes the limit.
-func largestPages(chunk *bufio.Reader, codec format.CompressionCodec, limit int64) (int64, error) {
+// take once decoded. It stops as soon as that passes the limit. Pages are read into packed.
+func largestPages(content *store, metadata *format.ColumnMetaData, packed *bytes.Buffer, limit int64) (int64, error) {
+	start, codec := cmp.Or(metadata.DictionaryPageOffset, metadata.DataPageOffset), metadata.Codec
+	chunk := bufio.NewReader(io.NewSectionReader(content, start, metadata.TotalCompressedSize))
 	decoder := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(chunk))
 	var dictionary, largest int64
-	var packed bytes.Buffer
 	for {
 		if _, err := chunk.Peek(1); errors.Is(err, io.EOF) {
 			return dictionary + largest, nil
@@ -43,7 +45,7 @@ func largestPages(chunk *bufio.Reader, codec format.CompressionCodec, limit int6
 			return dictionary + largest, nil
 		}
 		packed.Reset()
-		if _, err := io.CopyN(&packed, chunk, int64(page.CompressedPageSize)); err != nil {
+		if _, err := io.CopyN(packed, chunk, int64(page.CompressedPageSize)); err != nil {
 			return 0, err
 		}
 		levels := int(second.DefinitionLevelsByteLength) + int(second.RepetitionLevelsByteLength) // never compressed

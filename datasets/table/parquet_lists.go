@@ -1,7 +1,7 @@
 package table
 
 import (
-	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/binary"
@@ -125,8 +125,7 @@ func (f *listFile) readLeaf(ctx context.Context, content *store, file *parquet.F
 			continue
 		}
 		metadata := &file.Metadata().RowGroups[g].Columns[leaf].MetaData
-		start := cmp.Or(metadata.DictionaryPageOffset, metadata.DataPageOffset)
-		size, err := largestPages(bufio.NewReader(io.NewSectionReader(content, start, metadata.TotalCompressedSize)), metadata.Codec, f.memory/3)
+		size, err := largestPages(content, metadata, new(bytes.Buffer), f.memory/3)
 		switch {
 		case err != nil:
 			return damaged(err)

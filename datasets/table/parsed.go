@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/pith/pith/internal/fault"
@@ -49,7 +51,22 @@ func (p *Parsed) Numbers(dst []float64, column int, rows []int) error {
 	if c.Levels != nil {
 		return fmt.Errorf("column %q is a category, and has no numbers", c.Name)
 	}
+	if c.numbers.file != nil && consecutive(rows) {
+		return c.numbers.read(dst[:len(rows)], rows[0])
+	}
 	return gatherRows(dst, &c.numbers, rows)
+}
+
+// consecutive reports whether there are rows, and each follows the one before it.
+func consecutive(rows []int) bool {
+	if len(rows) == 0 {
+		return false
+	}
+	first, gaps := rows[0], 0
+	for i, row := range rows {
+		gaps |= row - first - i
+	}
+	return gaps == 0
 }
 
 // Codes sets dst[i] to the position among the levels of the value in row rows[i], or to −1 if it is missing.
@@ -118,6 +135,8 @@ type vector[T element] struct {
 	values []T
 	file   *os.File
 	offset int64
+	// buffers holds *[]T with room for a batch, for values on their way to or from the file.
+	buffers *sync.Pool
 }
 
 func sizeOf[T element]() int { return int(unsafe.Sizeof(T(0))) }
@@ -131,7 +150,8 @@ func newVector[T element](rows int, s *spill) vector[T] {
 	if s == nil {
 		return vector[T]{values: make([]T, rows)}
 	}
-	v := vector[T]{file: s.file, offset: s.size}
+	newBuffer := func() any { return new(make([]T, batchRows)) }
+	v := vector[T]{file: s.file, offset: s.size, buffers: &sync.Pool{New: newBuffer}}
 	s.size += int64(rows) * int64(sizeOf[T]())
 	return v
 }
@@ -142,9 +162,17 @@ func (v *vector[T]) fill(first, count int, set func(dst []T)) error {
 		set(v.values[first : first+count])
 		return nil
 	}
-	buffer := make([]T, count)
-	set(buffer)
-	_, err := v.file.WriteAt(bytesOf(buffer), v.position(first))
+	buffer := v.buffers.Get().(*[]T)
+	defer v.buffers.Put(buffer)
+	*buffer = slices.Grow((*buffer)[:0], count)[:count]
+	set(*buffer)
+	_, err := v.file.WriteAt(bytesOf(*buffer), v.position(first))
+	return spillFailure(err)
+}
+
+// read sets dst to the values of the file's rows from first on.
+func (v *vector[T]) read(dst []T, first int) error {
+	_, err := v.file.ReadAt(bytesOf(dst), v.position(first))
 	return spillFailure(err)
 }
 
@@ -158,14 +186,18 @@ func gatherRows[D float64 | int, T element](dst []D, v *vector[T], rows []int) e
 		}
 		return nil
 	}
-	var buffer [batchRows]T
+	// Copying a longer gap costs more than another read.
+	const nearby = 128
+	pooled := v.buffers.Get().(*[]T)
+	defer v.buffers.Put(pooled)
+	buffer := (*pooled)[:batchRows]
 	for len(rows) > 0 {
 		first, n := rows[0], 1
-		for n < len(rows) && rows[n] >= rows[n-1] && rows[n] < first+batchRows {
+		for n < len(rows) && rows[n] >= rows[n-1] && rows[n] < min(rows[n-1]+nearby, first+batchRows) {
 			n++
 		}
-		if _, err := v.file.ReadAt(bytesOf(buffer[:rows[n-1]-first+1]), v.position(first)); err != nil {
-			return spillFailure(err)
+		if err := v.read(buffer[:rows[n-1]-first+1], first); err != nil {
+			return err
 		}
 		for i, row := range rows[:n] {
 			dst[i] = D(buffer[row-first])
