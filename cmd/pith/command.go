@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"regexp"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"unicode"
@@ -53,5 +54,10 @@ func runE(run func(*cobra.Command, []string) error) func(*cobra.Command, []strin
 // collectOften keeps garbage from growing as large as the data before it is collected.
 func collectOften() (restore func()) {
 	previous := debug.SetGCPercent(20)
-	return func() { debug.SetGCPercent(previous) }
+	// The collector counts this unused block as data, so it does not run without pause on a small table.
+	ballast := make([]byte, 64<<20)
+	return func() {
+		runtime.KeepAlive(ballast)
+		debug.SetGCPercent(previous)
+	}
 }
