@@ -62,6 +62,20 @@ func warnOfLookalikes(log *recorder, c design.Column) {
 	}
 }
 
+// warnOfManyLevels catches a date, an id or a number with a unit that would become a dummy for each of its values.
+// The advice ends with the options that name the column.
+func warnOfManyLevels(log *recorder, c design.Column, byDefault bool, options string) {
+	// A column that was named on purpose, such as a country, is given more room.
+	most := 50
+	if byDefault {
+		most = 20
+	}
+	if len(c.Levels) > most {
+		log.warn(c.Name, fmt.Sprintf("%q has %d levels, such as %q, and each gets a dummy; if it is a date or an id, leave it out of %s",
+			c.Name, len(c.Levels), c.Levels[0], options))
+	}
+}
+
 // learnDesign codes the columns, and notes those that are constant.
 func learnDesign(log *recorder, columns []design.Column, weights []float64) design.Design {
 	d, constant := design.Learn(columns, weights)

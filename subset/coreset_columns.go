@@ -61,7 +61,9 @@ func (j *coresetJob) read(ctx context.Context) (c coresetColumns, err error) {
 		c.weights = values[float64](weights.Values)
 	}
 	for _, m := range j.models {
-		warnOfManyLevels(j.data.log, m.formula.Predictors(), byDefault)
+		for _, predictor := range m.formula.Predictors() {
+			warnOfManyLevels(j.data.log, predictor.Values, byDefault, "[Predictors] or [Formula]")
+		}
 	}
 	return c, cmp.Or(j.checkWeights(c.weights), j.checkLogLik())
 }
@@ -159,19 +161,4 @@ func (j *coresetJob) checkLogLik() error {
 		return fmt.Errorf("[LogLik] has %d draws for %d rows, but the table has %d rows; it must hold just the rows that were fitted, in the same order", draws, rows, d.rows)
 	}
 	return nil
-}
-
-// warnOfManyLevels catches a date or a code that would become a dummy for each of its values.
-func warnOfManyLevels(log *recorder, predictors []*formula.Expr, byDefault bool) {
-	// A column that was named on purpose, such as a country, is given more room.
-	most := 50
-	if byDefault {
-		most = 20
-	}
-	for _, predictor := range predictors {
-		if c := predictor.Values; len(c.Levels) > most {
-			log.warn(c.Name, fmt.Sprintf("%q has %d levels, such as %q, and each gets a coefficient; if it is a date or an id, leave it out of [Predictors] or [Formula]",
-				c.Name, len(c.Levels), c.Levels[0]))
-		}
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sort"
 	"strconv"
+	"strings"
 
 	"github.com/pith/pith/datasets/table"
 	"github.com/pith/pith/internal/indices"
@@ -67,7 +68,7 @@ func readKept(ctx context.Context, selection table.Source, d *data) ([]int, erro
 
 // findRow returns the complete row that has a number, from 1, in one of the files.
 func (d *data) findRow(file int, number string) (int, error) {
-	wanted, err := strconv.Atoi(number)
+	wanted, err := strconv.Atoi(strings.TrimSuffix(number, ".0")) // as pandas writes a column that has had a gap
 	if err != nil {
 		return 0, fmt.Errorf("%s has %q, which is no row number", rowColumn, number)
 	}

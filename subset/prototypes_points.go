@@ -56,6 +56,9 @@ func (s PrototypeSpec) read(ctx context.Context, d *data) (*points, error) {
 	for i := range p.groupings {
 		p.groupings[i].weigh(p.weights)
 	}
+	for _, column := range columns {
+		warnOfManyLevels(d.log, column, len(s.Features) == 0, "[Features]")
+	}
 	coding, err := s.learnCoding(ctx, d.log, columns, p.weights)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -43,6 +44,20 @@ func TestMessagesSpellOptionsAsFlags(t *testing.T) {
 	got := spell(`[MinPerGroup] and [Size], but not "a [Size] \" [Quota]" or x[1] or [NA]`)
 	if want := `--min-per-group and --size, but not "a [Size] \" [Quota]" or x[1] or [NA]`; got != want {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestAFeatureWithUnitsGetsAWarning(t *testing.T) {
+	t.Chdir(t.TempDir())
+	text := "length,n\n"
+	for i := range 90 {
+		text += fmt.Sprintf("%d mm,%d\n", i%30, i)
+	}
+	put(t, "t.csv", text)
+	put(t, "kept.csv", ".row,.weight\n11.0,1\n")
+	_, stdout, stderr := invoke(t, "prototypes t.csv --size 1 --keep kept.csv -o -")
+	if !strings.Contains(stderr, `"length" has 30 levels, such as "0 mm"`) || !strings.Contains(stdout, "\n11,") {
+		t.Errorf("%s%s", stdout, stderr)
 	}
 }
 
