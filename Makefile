@@ -61,11 +61,12 @@ api:
 		test -z "$$broken" || { echo "$$broken"; exit 1; }
 
 # Real Stan, PyMC, brms, R and statsmodels. INTEROP_ENV may name a conda environment that has them already.
+# The sampler behind brms needs the older TBB that comes inside RcppParallel 5.1.9.
 test-interop: build
 	test -x "$(INTEROP_ENV)/bin/Rscript" || test "$(origin INTEROP_ENV)" != file || \
 		$(MICROMAMBA) create -y -p "$(abspath $(INTEROP_ENV))" --override-channels -c conda-forge \
-		cmdstan=2.39 pymc=5 statsmodels r-base=4 r-brms r-jsonlite r-lme4 r-mass r-nnet r-ordinal \
-		r-nanoparquet r-processx pip hatchling narwhals pyarrow
+		cmdstan=2.39 pymc=5 "arviz<1" statsmodels r-base=4 r-brms r-jsonlite r-lme4 r-mass r-nnet r-ordinal \
+		r-bh r-rcppeigen r-rcppparallel=5.1.9 r-nanoparquet r-processx pip hatchling narwhals pyarrow
 	PITH_BINARY="$(abspath $(PITH))" PITH_INTEROP_CACHE="$(abspath $(INTEROP_CACHE))" \
 		PYTENSOR_FLAGS="base_compiledir=$(abspath $(INTEROP_CACHE))/pytensor" \
 		$(MICROMAMBA) run -p "$(abspath $(INTEROP_ENV))" \

@@ -10,30 +10,37 @@ import (
 	"testing"
 )
 
-// Each example prints pith's fit of all rows, and then the sampler's summary of the coreset.
-func TestTheBindingsExamplesReachThePosterior(t *testing.T) {
-	table, library := randTable(t, 1), t.TempDir()
+func TestThePyMCExampleReachesThePosterior(t *testing.T) {
+	library := t.TempDir()
 	run(t, "python", "-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation", "--target", library, "../../bindings/python")
-	run(t, "R", "CMD", "INSTALL", "--library="+library, "../../bindings/r")
 	t.Setenv("PYTHONPATH", library)
+	checkExample(t, "python", "python/examples/pymc_posterior.py")
+	run(t, "python", filepath.Join("testdata", "inference_data.py"))
+}
+
+func TestTheBrmsExampleReachesThePosterior(t *testing.T) {
+	library := t.TempDir()
+	run(t, "R", "CMD", "INSTALL", "--library="+library, "../../bindings/r")
 	t.Setenv("R_LIBS", library)
 	t.Setenv("PATH", filepath.Dir(variable(t, "PITH_BINARY"))+":"+variable(t, "PATH"))
-	for interpreter, example := range map[string]string{"python": "python/examples/pymc_posterior.py", "Rscript": "r/examples/brms_posterior.R"} {
-		t.Run(interpreter, func(t *testing.T) {
-			output, _ := run(t, interpreter, "../../bindings/"+example, table)
-			lines := regexp.MustCompile(`(?m)^(?:disea|slopes\[1\]) +(\S+) +(\S+)`).FindAllSubmatch(output, -1)
-			if len(lines) != 2 {
-				t.Fatalf("%s", output)
-			}
-			number := func(line, column int) float64 {
-				value, err := strconv.ParseFloat(string(lines[line][column]), 64)
-				must(t, err)
-				return value
-			}
-			if deviation := number(0, 2); math.Abs(number(1, 1)-number(0, 1)) > bySampling*deviation || math.Abs(number(1, 2)/deviation-1) > bySampling {
-				t.Errorf("%s", output)
-			}
-		})
+	checkExample(t, "Rscript", "r/examples/brms_posterior.R")
+}
+
+// An example prints pith's fit of all rows, and then the sampler's summary of the coreset.
+func checkExample(t *testing.T, interpreter, example string) {
+	t.Helper()
+	output, _ := run(t, interpreter, "../../bindings/"+example, randTable(t, 1))
+	lines := regexp.MustCompile(`(?m)^(?:disea|slopes\[1\]) +(\S+) +(\S+)`).FindAllSubmatch(output, -1)
+	if len(lines) != 2 {
+		t.Fatalf("%s", output)
 	}
-	run(t, "python", filepath.Join("testdata", "inference_data.py"))
+	number := func(line, column int) float64 {
+		value, err := strconv.ParseFloat(string(lines[line][column]), 64)
+		must(t, err)
+		return value
+	}
+	if deviation := number(0, 2); math.Abs(number(1, 1)-number(0, 1)) > bySampling*deviation || math.Abs(number(1, 2)/deviation-1) > bySampling {
+		t.Errorf("%s", output)
+	}
+	t.Logf("the data give %s ± %s, and the sampler on the coreset %s ± %s", lines[0][1], lines[0][2], lines[1][1], lines[1][2])
 }
