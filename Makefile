@@ -65,7 +65,7 @@ api:
 test-interop: build
 	test -x "$(INTEROP_ENV)/bin/Rscript" || test "$(origin INTEROP_ENV)" != file || \
 		$(MICROMAMBA) create -y -p "$(abspath $(INTEROP_ENV))" --override-channels -c conda-forge \
-		cmdstan=2.39 pymc=5 "arviz<1" statsmodels r-base=4 r-brms r-jsonlite r-lme4 r-mass r-nnet r-ordinal \
+		cmdstan=2.39 pymc=5 "arviz<1" statsmodels r-base=4 r-brms r-jsonlite r-lme4 r-mass r-nnet r-ordinal libopenblas \
 		r-bh r-rcppeigen r-rcppparallel=5.1.9 r-nanoparquet r-processx pip hatchling narwhals pyarrow
 	PITH_BINARY="$(abspath $(PITH))" PITH_INTEROP_CACHE="$(abspath $(INTEROP_CACHE))" \
 		PYTENSOR_FLAGS="base_compiledir=$(abspath $(INTEROP_CACHE))/pytensor" \

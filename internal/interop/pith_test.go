@@ -94,11 +94,7 @@ func TestEmittedModelsMatchPithsFit(t *testing.T) {
 			}
 			t.Run(family+"/"+language.name, func(t *testing.T) {
 				o := coreset(t, table, "--size 100 --prior-scale 0.1 --model "+flags, "--emit", language.name)
-				tolerance := exactly
-				if language.name == "brms" {
-					tolerance = nearly
-				}
-				wantFit(t, language.fit(t, o.stem), o.coreset, tolerance)
+				wantFit(t, language.fit(t, o.stem), o.coreset, exactly)
 			})
 		}
 	}
@@ -114,7 +110,7 @@ func TestEmittedVaryingInterceptsMatchPithsFit(t *testing.T) {
 
 	o = coreset(t, table, flags+"brms")
 	script[fit](t, "run_brms.R", o.stem+".brms.R")
-	paths, _ := sampleStan(t, o.stem+".made.stan", o.stem+".made.data.json", 1, 1)
+	paths, _ := sampleStan(t, o.stem+".made.stan", o.stem+".made.data.json", 1, 2)
 	got := script[moments](t, "summarise.py", append([]string{"^b$"}, paths...)...)
 	wantFit(t, slopes(fit{Mode: got.Mean, SD: got.SD}), slopes(o.coreset), bySampling)
 }

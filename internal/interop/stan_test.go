@@ -44,8 +44,15 @@ func fitStan(t *testing.T, stem string) fit {
 	t.Helper()
 	executable, data := compileStan(t, stem+".stan"), "file="+stem+".data.json"
 	mode, hessian := stem+".mode.csv", stem+".hessian.json"
-	run(t, executable, "optimize", "algorithm=lbfgs", "tol_rel_grad=1e3", "init=0.1", "random", "seed=1", "data", data, "output", "file="+mode, "sig_figs=17")
-	run(t, executable, "laplace", "mode="+mode, "jacobian=0", "draws=1", "data", data, "output", "file="+stem+".laplace.csv", "diagnostic_file="+hessian, "sig_figs=17")
+	// pith's mode is that of a scale's log. brms has its prior on the scale itself, so there the Jacobian counts.
+	program, err := os.ReadFile(stem + ".stan")
+	must(t, err)
+	jacobian := "jacobian=0"
+	if bytes.Contains(program, []byte("lognormal_lpdf")) {
+		jacobian = "jacobian=1"
+	}
+	run(t, executable, "optimize", jacobian, "algorithm=lbfgs", "tol_rel_grad=1e3", "init=0.1", "random", "seed=1", "data", data, "output", "file="+mode, "sig_figs=17")
+	run(t, executable, "laplace", "mode="+mode, jacobian, "draws=1", "data", data, "output", "file="+stem+".laplace.csv", "diagnostic_file="+hessian, "sig_figs=17")
 
 	modeText, err := os.ReadFile(mode)
 	must(t, err)

@@ -60,8 +60,8 @@ type fit struct {
 	Mode, SD []float64
 }
 
-// Tolerances are shares of a deviation. brms has its prior on a scale and not on its log, which moves the mode a little.
-const exactly, nearly, bySampling = 1e-4, 2e-3, 0.3
+// Tolerances are shares of a deviation.
+const exactly, bySampling = 1e-4, 0.3
 
 // wantFit compares the modes and deviations of the first parameters, as many as are wanted.
 func wantFit(t *testing.T, got, want fit, tolerance float64) {
