@@ -19,9 +19,9 @@ var interpreters = map[string][]string{"sh": {"bash", "-euo", "pipefail"}, "pyth
 // TestEveryCommandInTheManualRuns works in a copy of the tree. Output and formulas are fenced as text.
 func TestEveryCommandInTheManualRuns(t *testing.T) {
 	clone, tools := filepath.Join(t.TempDir(), "pith"), t.TempDir()
-	for _, variable := range []string{"GOBIN", "PYTHONPATH", "R_LIBS"} {
-		t.Setenv(variable, tools)
-	}
+	t.Setenv("GOBIN", tools)
+	t.Setenv("PYTHONPATH", t.TempDir())
+	t.Setenv("R_LIBS", t.TempDir())
 	t.Setenv("PATH", tools+":"+os.Getenv("PATH"))
 	run := func(t *testing.T, folder, language, code string) {
 		t.Helper()
@@ -37,9 +37,8 @@ func TestEveryCommandInTheManualRuns(t *testing.T) {
 	}
 	t.Setenv("CLONE", clone)
 	run(t, "../..", "sh", `mkdir "$CLONE"; git ls-files | tar -c -T - | tar -x -C "$CLONE"`)
-	run(t, clone, "sh", `pip install -q --no-index --no-deps --no-build-isolation --target "$PYTHONPATH/python" ./bindings/python
+	run(t, clone, "sh", `pip install -q --no-index --no-deps --no-build-isolation --target "$PYTHONPATH" ./bindings/python
 		R CMD INSTALL bindings/r; go install ./cmd/pith; python internal/doctables/testdata/examples.py`)
-	t.Setenv("PYTHONPATH", filepath.Join(tools, "python"))
 
 	pages, _ := filepath.Glob(filepath.Join(clone, "docs", "*.md"))
 	for _, page := range append([]string{filepath.Join(clone, "README.md")}, pages...) {

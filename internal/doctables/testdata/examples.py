@@ -12,7 +12,7 @@ for year, part in visits.groupby("year"):
 
 rng = np.random.default_rng(1)
 table = visits[::20]
-table.to_csv("table.csv", index=False)
+table.to_csv("fitted.csv", index=False)
 income = table["linc"].to_numpy()
 means = rng.normal(income.mean(), len(income) ** -0.5, size=(400, 1))
 np.save("draws.npy", -((income - means) ** 2) / 2)
