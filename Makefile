@@ -104,7 +104,7 @@ lint: $(GOLANGCI_LINT)
 	cd $(GENERATOR) && "$(abspath $(GOLANGCI_LINT))" run ./...
 
 race:
-	CGO_ENABLED=1 $(GO) test -race -short ./harness ./harness/cli ./harness/internal/sweep ./datasets/... ./subset ./internal/slurm ./algorithms/internal/... ./algorithms/model ./algorithms/prototype
+	CGO_ENABLED=1 $(GO) test -race -short ./harness/... ./datasets/... ./subset ./internal/slurm ./algorithms/internal/... ./algorithms/model ./algorithms/prototype
 	CGO_ENABLED=1 $(GO) test -race -run Threads ./algorithms/exchange
 
 bench:
