@@ -30,6 +30,19 @@ func TestFitsAgreeWithStatsmodels(t *testing.T) {
 	near(t, "the noise", []float64{models["linear"].(*model.Regression).NoiseScale()}, []float64{0.7380141945014853}, 1e-12)
 }
 
+// Under a flat prior, the log rate of counts with the sum s is log(s/n) ± 1/√s.
+func TestALongTableIsFittedAfterItsPilot(t *testing.T) {
+	const n = 150_000
+	rng, counts := rand.New(rand.NewPCG(1, 2)), make([]float64, n)
+	for i := range counts {
+		counts[i] = float64(rng.IntN(7))
+	}
+	m := must(model.Poisson(column(slices.Repeat([]float64{1}, n)...), counts, model.Options{PriorScale: 1e8}))
+	fit, sum := must(model.Fit(t.Context(), m, model.AllRows(n))), floats.Sum(counts)
+	near(t, "the mode", fit.Mode(), []float64{math.Log(sum / n)}, 1e-11)
+	near(t, "the deviation, as a share", []float64{fit.StdDevs()[0] * math.Sqrt(sum)}, []float64{1}, 1e-6)
+}
+
 func TestGaussianMeanIsConjugate(t *testing.T) {
 	values, w := []float64{1, 2, 6}, []float64{1, 1, 2}
 	// The weighted mean is 3.75, and the mean squared deviation 5.1875.
