@@ -139,6 +139,9 @@ func (j *coresetJob) fit(ctx context.Context, m *codedModel, weights []float64) 
 
 func (m *codedModel) warnOfRedundancies(ctx context.Context, log *recorder, x *design.Matrix) error {
 	found, err := x.Redundancies(ctx)
+	if err != nil {
+		return err
+	}
 	for _, r := range found {
 		var sources []string
 		for _, source := range r.Sources {
@@ -147,7 +150,7 @@ func (m *codedModel) warnOfRedundancies(ctx context.Context, log *recorder, x *d
 		f := m.features[r.Feature]
 		log.warn(f.Column, fmt.Sprintf("%q duplicates what is in %s, so only the prior tells their coefficients apart", f.Name, listNames(sources, 10)))
 	}
-	return err
+	return nil
 }
 
 // explain blames a numerical failure on the unbounded coefficients, if there are any.

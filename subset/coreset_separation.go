@@ -3,6 +3,7 @@ package subset
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/pith/pith/algorithms/design"
 	"github.com/pith/pith/algorithms/model"
@@ -20,11 +21,10 @@ func (m *codedModel) warnOfSeparation(log *recorder) {
 	if kind != model.Binary && kind != model.Count {
 		return
 	}
-	// By predictor: each level's rows without and with an event, and the extent of each kind of row.
-	counts, extents := make([][][2]int, len(m.predictors)), make([][2]extent, len(m.predictors))
+	suspects := make([]*suspect, len(m.predictors))
 	for i, p := range m.predictors {
 		none := extent{math.Inf(1), math.Inf(-1)}
-		counts[i], extents[i] = make([][2]int, len(p.Levels)), [2]extent{none, none}
+		suspects[i] = &suspect{Column: p, counts: make([][2]int, len(p.Levels)), extents: [2]extent{none, none}}
 	}
 	var ys, xs []float64
 	for rows := range design.Batches(m.y.Len) {
@@ -32,28 +32,58 @@ func (m *codedModel) warnOfSeparation(log *recorder) {
 			ys, xs = make([]float64, len(rows)), make([]float64, len(rows))
 		}
 		m.y.Read(ys[:len(rows)], rows)
-		for i, p := range m.predictors {
-			p.Read(xs[:len(rows)], rows)
-			for r, x := range xs[:len(rows)] {
-				event := int(min(ys[r], 1))
-				if p.Levels != nil {
-					counts[i][int(x)][event]++
-				} else {
-					extents[i][event].cover(x)
-				}
-			}
+		for _, s := range suspects {
+			s.Read(xs[:len(rows)], rows)
+			s.observe(xs[:len(rows)], ys)
+		}
+		// More rows cannot undo an overlap, so most predictors are cleared by the first few.
+		if suspects = slices.DeleteFunc(suspects, func(s *suspect) bool { return s.cleared(kind) }); len(suspects) == 0 {
+			return
 		}
 	}
-	for i, p := range m.predictors {
-		causes := oneSidedLevels(p, counts[i], kind)
-		if p.Levels == nil && separates(extents[i][0], extents[i][1], kind) {
-			causes = []string{fmt.Sprintf("%q separates the rows with events from those without", p.Name)}
+	for _, s := range suspects {
+		causes := oneSidedLevels(s.Column, s.counts, kind)
+		without, with := s.extents[0], s.extents[1]
+		both := without.low <= without.high && with.low <= with.high
+		varies := min(without.low, with.low) < max(without.high, with.high)
+		if both && varies {
+			causes = []string{fmt.Sprintf("%q separates the rows with events from those without", s.Name)}
 		}
 		for _, cause := range causes {
-			log.warn(p.Name, cause+", so only the prior bounds the fit there")
+			log.warn(s.Name, cause+", so only the prior bounds the fit there")
 		}
 		m.unbounded = append(m.unbounded, causes...)
 	}
+}
+
+// suspect is a predictor that may separate. It counts each level's rows without and with
+// an event or, if it holds numbers, has the extent of each kind of row.
+type suspect struct {
+	design.Column
+	counts  [][2]int
+	extents [2]extent
+}
+
+func (s *suspect) observe(xs, ys []float64) {
+	for row, x := range xs {
+		event := int(min(ys[row], 1))
+		if s.Levels != nil {
+			s.counts[int(x)][event]++
+		} else {
+			s.extents[event].cover(x)
+		}
+	}
+}
+
+// cleared reports whether the rows so far rule out separation. Numbers separate if a threshold has all events
+// on one side, and all other rows on the other. Counts must also have all their events at that threshold.
+func (s *suspect) cleared(kind model.Response) bool {
+	if s.Levels != nil {
+		return oneSidedLevels(s.Column, s.counts, kind) == nil
+	}
+	without, with := s.extents[0], s.extents[1]
+	overlap := without.high > with.low && with.high > without.low
+	return overlap || kind == model.Count && with.low < with.high
 }
 
 // oneSidedLevels describes the levels that have no events or, for a binary response, nothing else.
@@ -73,13 +103,4 @@ func oneSidedLevels(p design.Column, counts [][2]int, kind model.Response) (caus
 		}
 	}
 	return causes
-}
-
-// separates reports whether a threshold has all events on one side, and all other
-// rows on the other. Counts must also have all their events at that threshold.
-func separates(without, with extent, kind model.Response) bool {
-	varies := min(without.low, with.low) < max(without.high, with.high)
-	both := without.low <= without.high && with.low <= with.high
-	apart := without.high <= with.low || with.high <= without.low
-	return varies && both && apart && (kind == model.Binary || with.low == with.high)
 }

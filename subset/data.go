@@ -10,6 +10,7 @@ import (
 
 	"github.com/pith/pith/algorithms/design"
 	"github.com/pith/pith/datasets/table"
+	"github.com/pith/pith/internal/large"
 	"github.com/pith/pith/internal/progress"
 )
 
@@ -178,7 +179,7 @@ func (d *data) column(i int) design.Column {
 
 // values holds a whole column in memory.
 func values[T int | float64](c design.Column) []T {
-	all := make([]T, c.Len)
+	all := large.Make[T](c.Len)
 	for row, value := range c.All {
 		all[row] = T(value)
 	}

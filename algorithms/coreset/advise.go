@@ -51,7 +51,7 @@ func Advise(ctx context.Context, problem Problem, seed uint64) (advice Advice, o
 	for _, remedy := range remedies {
 		size := int(remedy.growth * float64(p.size))
 		if remedy.growth > 1 {
-			size = min(size, len(p.all.Points)/2)
+			size = min(size, p.rows/2)
 		}
 		larger, err := p.resized(problem, size, remedy.minimum)
 		// A minimum may not fit the size, and two margins may not agree at it.
@@ -100,7 +100,8 @@ func (p *plan) searchIn(ctx context.Context, problem Problem, seed uint64) (*sea
 	if err != nil {
 		return nil, err
 	}
-	return newSearch(ctx, p, in)
+	s := newSearch(ctx, p, in)
+	return s, s.weighRows()
 }
 
 // roundCost is about proportional to a round's time: the cube of its places, plus

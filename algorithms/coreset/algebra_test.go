@@ -64,7 +64,7 @@ func TestTheClosedFormIsTheCovarianceOfTheLogLikelihoods(t *testing.T) {
 
 	s := new(closedForm)
 	expansion, _ := model.Expand(m)
-	s.include(expansion, fit)
+	s.include(m, expansion, fit)
 	codes, _ := encodeAll(t.Context(), s, all.Points)
 	got := mat.NewDense(n, n, nil)
 	s.gram(&kernel.Algebra{Context: t.Context()}, kernel.View(got), codes)
@@ -79,7 +79,7 @@ func TestEveryViewOfTheFeaturesAgrees(t *testing.T) {
 	for _, p := range []int{3, 5} {
 		m, _ := model.Linear(randomMatrix(rng, n, p), randomMatrix(rng, 1, n).RawRowView(0), model.Options{})
 		fit, _ := model.Fit(t.Context(), m, model.AllRows(n))
-		s.include(model.Expansion{Predictors: p - 1, At: func(directions *mat.Dense, slopes, curvatures []float64, _ []int, _ []float64) {
+		s.include(m, model.Expansion{Predictors: p - 1, At: func(directions *mat.Dense, slopes, curvatures []float64, _ []int, _ []float64) {
 			directions.Copy(randomMatrix(rng, len(slopes), p))
 			for i := range slopes {
 				slopes[i], curvatures[i] = rng.NormFloat64(), rng.NormFloat64()
@@ -96,6 +96,48 @@ func TestEveryViewOfTheFeaturesAgrees(t *testing.T) {
 		square, _ := s.measure(codes.Row(i))
 		if !floats.EqualApprox(products, gram.Row(i), 1e-10) || !floats.EqualApprox([]float64{square, floats.Dot(features, features)}, []float64{products[i], square}, 1e-10) {
 			t.Fatalf("row %d: the products, the kernel and the length disagree", i)
+		}
+	}
+}
+
+func TestTheFitImpliesTheSumOfTheFeatures(t *testing.T) {
+	const n = 40
+	rng, all := rand.New(rand.NewPCG(7, 8)), model.AllRows(n)
+	counts := make([]float64, n)
+	for i := range n {
+		counts[i], all.Values[i] = float64(rng.IntN(5)), 1+rng.Float64()
+	}
+	s := new(closedForm)
+	for _, p := range []int{2, 4} {
+		m, _ := model.Poisson(randomMatrix(rng, n, p), counts, model.Options{PriorScale: 0.3})
+		fit, _ := model.Fit(t.Context(), m, all)
+		expansion, _ := model.Expand(m)
+		s.include(m, expansion, fit)
+	}
+	want, _ := sumOf(t.Context(), "", s, weighted{rows: n, weights: all.Values}, nil)
+	if got := s.impliedTarget(); !floats.EqualApprox(got, want, 1e-8) {
+		t.Errorf("the fits imply %.4f, but the rows sum to %.4f", got, want)
+	}
+}
+
+// Of two draws without replacement, one is row i with the chance pᵢ·(1 + Σ pⱼ/(1 − pⱼ)), over j ≠ i.
+func TestRowsAreDrawnByTheirWeights(t *testing.T) {
+	const draws = 40_000
+	weights := []float64{1, 8, 2, 1, 1, 3, 1, 0.5, 1, 1.5}
+	p := plan{weighted: weighted{rows: len(weights), weights: weights}, strata: []stratum{{places: 2}}}
+	rng, shares, total := rand.New(rand.NewPCG(9, 10)), make([]float64, len(weights)), floats.Sum(weights)
+	for range draws {
+		for _, row := range p.drawByWeight(rng)[0] {
+			shares[row] += 1.0 / draws
+		}
+	}
+	for i, weight := range weights {
+		want := weight / total
+		for _, other := range slices.Delete(slices.Clone(weights), i, i+1) {
+			want += weight / total * other / (total - other)
+		}
+		if math.Abs(shares[i]-want) > 0.01 {
+			t.Errorf("row %d is in %.3f of the samples, want %.3f", i, shares[i], want)
 		}
 	}
 }

@@ -1,11 +1,11 @@
 package coreset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/blas"
@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/model"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/fault"
@@ -47,8 +48,8 @@ func Assess(ctx context.Context, problem Problem, w sparse.Weights, seed uint64)
 		return Verdict{}, err
 	}
 	for i, row := range w.Points {
-		if len(w.Values) != len(w.Points) || row < 0 || row >= len(p.all.Points) || !(w.Values[i] >= 0 && w.Values[i] < 1e100) {
-			return Verdict{}, fmt.Errorf("the coreset needs rows from 0 to %d, each with a finite weight that is not negative", len(p.all.Points)-1)
+		if len(w.Values) != len(w.Points) || row < 0 || row >= p.rows || !(w.Values[i] >= 0 && w.Values[i] < 1e100) {
+			return Verdict{}, fmt.Errorf("the coreset needs rows from 0 to %d, each with a finite weight that is not negative", p.rows-1)
 		}
 	}
 	j, err := p.newJudge(ctx, problem, seed)
@@ -60,7 +61,7 @@ func Assess(ctx context.Context, problem Problem, w sparse.Weights, seed uint64)
 	if err != nil {
 		return Verdict{}, err
 	}
-	v.SampleDivergence, err = j.sampleDivergence(ctx, stream(seed, comparison))
+	v.SampleDivergence, err = j.sampleDivergence(ctx, seed)
 	return v, err
 }
 
@@ -69,13 +70,13 @@ func (p *plan) newJudge(ctx context.Context, problem Problem, seed uint64) (j *j
 	if j.full, err = p.fullFit(ctx, problem); err != nil {
 		return nil, err
 	}
-	count := max(fewestAssessed, min(assessedDraws, assessedEntries/len(p.all.Points)))
+	count := max(fewestAssessed, min(assessedDraws, assessedEntries/p.rows))
 	if p.given != nil {
 		count = assessedGivenDraws
 		j.distinctDraws, j.effectiveDraws = len(p.given.distinct), p.given.effective(stream(seed, freshDraws))
 	}
 	j.fresh = p.drawSpace(j.full, count, seed, freshDraws)
-	j.target, err = sumOf(ctx, "checking on fresh draws", j.fresh, p.all, nil)
+	j.target, err = sumOf(ctx, "checking on fresh draws", j.fresh, p.weighted, nil)
 	return j, err
 }
 
@@ -136,25 +137,16 @@ func (v *Verdict) compareFits() {
 }
 
 // sampleDivergence is the median over a few stratified samples of the coreset's size.
-func (j *judge) sampleDivergence(ctx context.Context, rng *rand.Rand) (float64, error) {
-	divergences := make([]float64, comparedSamples)
-	for i := range divergences {
-		var rows []int
-		var weights []float64
-		for g, own := range j.sample(j.places(), func(row int) float64 { return j.all.Values[row] / rng.ExpFloat64() }) {
-			rows = append(rows, own...)
-			if s := j.strata[g]; s.places < s.rows {
-				weights = append(weights, slices.Repeat([]float64{s.even()}, s.places)...)
-			} else {
-				weights = append(weights, j.weightsOf(own)...)
-			}
+func (j *judge) sampleDivergence(ctx context.Context, seed uint64) (float64, error) {
+	divergences, errs := make([]float64, comparedSamples), make([]error, comparedSamples)
+	kernel.Parallel(comparedSamples, 1, func(i, _ int) {
+		sample := j.stratifiedSample(stream(seed, comparison+uint64(i)))
+		if divergences[i], errs[i] = j.divergence(ctx, sample); errors.Is(errs[i], fault.ErrFailed) {
+			divergences[i], errs[i] = math.Inf(1), nil // A sample that cannot be fitted is no fault of the coreset.
 		}
-		var err error
-		if divergences[i], err = j.divergence(ctx, sparse.FromPairs(rows, weights)); errors.Is(err, fault.ErrFailed) {
-			divergences[i] = math.Inf(1) // A sample that cannot be fitted is no fault of the coreset.
-		} else if err != nil {
-			return 0, fmt.Errorf("fitting a stratified sample: %w", err)
-		}
+	})
+	if err := cmp.Or(errs...); err != nil {
+		return 0, fmt.Errorf("fitting a stratified sample: %w", err)
 	}
 	slices.Sort(divergences)
 	return divergences[comparedSamples/2], nil

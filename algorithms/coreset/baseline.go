@@ -12,6 +12,7 @@ import (
 	"github.com/pith/pith/algorithms"
 	"github.com/pith/pith/algorithms/constraint"
 	"github.com/pith/pith/algorithms/solver"
+	"github.com/pith/pith/internal/indices"
 )
 
 // baselineBytes limits the matrix of all rows' vectors.
@@ -38,15 +39,15 @@ func (p *plan) newBaseline(name string, margins int) (b *baseline, err error) {
 		b.notes = []string{name + " takes the size and the quotas as caps, and guarantees neither the total weights nor a floor on the weights"}
 	case ignoresGroups && margins > 0:
 		b.notes = []string{name + " guarantees neither the groups' counts nor their total weights"}
-	case slices.Min(p.all.Values) != slices.Max(p.all.Values) || margins == 2:
+	case p.weights != nil && slices.Min(p.weights) != slices.Max(p.weights) || margins == 2:
 		b.notes = []string{name + " does not guarantee the total weights"}
 	}
 	if ignoresGroups {
-		b.limit, err = constraint.Uniform(len(p.all.Points), p.size)
+		b.limit, err = constraint.Uniform(p.rows, p.size)
 		return b, err
 	}
 	// Rows in no stratum form a last group, which gets nothing.
-	groups := make([]int, len(p.all.Points))
+	groups := make([]int, p.rows)
 	for row := range groups {
 		if groups[row] = p.stratum(row); groups[row] < 0 {
 			groups[row] = len(p.strata)
@@ -70,7 +71,7 @@ func (b *baseline) run(ctx context.Context, in space, seed uint64) (Result, erro
 	if !b.Traits.Samples {
 		return result, nil
 	}
-	target, err := sumOf(ctx, "weighing up the rows", in, b.all, nil)
+	target, err := sumOf(ctx, "weighing up the rows", in, b.weighted, nil)
 	if err != nil {
 		return Result{}, err
 	}
@@ -81,16 +82,16 @@ func (b *baseline) run(ctx context.Context, in space, seed uint64) (Result, erro
 
 // vectors returns each row's features times its weight. Sampling never looks at them.
 func (b *baseline) vectors(ctx context.Context, in space) (*mat.Dense, error) {
-	n := len(b.all.Points)
+	n := b.rows
 	if b.Traits.Samples {
-		return mat.NewDense(n, 1, b.all.Values), nil
+		return mat.NewDense(n, 1, b.all().Values), nil
 	}
 	_, features := in.shape()
 	if bytes := 8 * int64(n) * int64(features); bytes > baselineBytes {
 		return nil, fmt.Errorf("it needs the vectors of all rows, which would take %d GiB; the default method does not", bytes>>30)
 	}
-	x, err := encodeAll(ctx, in, b.all.Points)
-	for row, weight := range b.all.Values {
+	x, err := encodeAll(ctx, in, indices.UpTo(n))
+	for row, weight := range b.weights {
 		floats.Scale(weight, x.Row(row))
 	}
 	return mat.NewDense(n, features, x.Data), err

@@ -30,8 +30,8 @@ func Build(ctx context.Context, problem Problem, s Settings) (Result, error) {
 			return Result{}, err
 		}
 	}
-	if n := len(p.all.Points); p.size == n {
-		return Result{Weights: p.all, Status: solver.AllPoints, Notes: []string{fmt.Sprintf("there is room for all %d rows, so each keeps its weight", n)}}, nil
+	if n := p.rows; p.size == n {
+		return Result{Weights: p.all(), Status: solver.AllPoints, Notes: []string{fmt.Sprintf("there is room for all %d rows, so each keeps its weight", n)}}, nil
 	}
 	in, err := p.space(ctx, problem, s, baseline == nil)
 	if err != nil {
@@ -40,8 +40,11 @@ func Build(ctx context.Context, problem Problem, s Settings) (Result, error) {
 	if baseline != nil {
 		return baseline.run(ctx, in, s.Seed)
 	}
-	search, err := newSearch(ctx, p, in)
-	if err != nil {
+	search := newSearch(ctx, p, in)
+	if quick := search.shortcut(s.Seed); quick != nil {
+		return search.result(quick, solver.Converged), ctx.Err()
+	}
+	if err := search.weighRows(); err != nil {
 		return Result{}, err
 	}
 	return search.run(s.Seed, effort{rounds: mostRounds})
@@ -67,14 +70,14 @@ func (p *plan) space(ctx context.Context, problem Problem, s Settings, allowClos
 		return p.drawSpace(full, count, s.Seed, fittedDraws), nil
 	}
 	in := new(closedForm)
-	in.include(expansion, full)
+	in.include(p.model, expansion, full)
 	for _, other := range problem.Others {
-		fit, err := model.Fit(ctx, other, p.all)
+		fit, err := model.Fit(ctx, other, p.all())
 		if err != nil {
 			return nil, err
 		}
 		expansion, _ = model.Expand(other)
-		in.include(expansion, fit)
+		in.include(other, expansion, fit)
 	}
 	return in, nil
 }
@@ -86,7 +89,7 @@ func (p *plan) fullFit(ctx context.Context, problem Problem) (*model.Laplace, er
 	case p.given != nil:
 		return nil, nil
 	case problem.Full == nil:
-		return model.Fit(ctx, p.model, p.all)
+		return model.Fit(ctx, p.model, p.all())
 	case len(problem.Full.Mode()) != parameters:
 		return nil, fmt.Errorf("the fit has %d parameters, but the model has %d", len(problem.Full.Mode()), parameters)
 	}

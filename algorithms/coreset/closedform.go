@@ -31,8 +31,10 @@ type closedForm struct {
 // modelBlock is one model's part of the space.
 type modelBlock struct {
 	model.Expansion
-	mode []float64
-	root kernel.Packed[float64]
+	model model.Model
+	fit   *model.Laplace
+	mode  []float64
+	root  kernel.Packed[float64]
 	// p counts its parameters. It starts at these places in a code and in a feature vector.
 	p, code, feature int
 }
@@ -43,8 +45,8 @@ type blockBuffers struct {
 	gram   kernel.Gram
 }
 
-func (s *closedForm) include(e model.Expansion, fit *model.Laplace) {
-	b := modelBlock{Expansion: e, mode: fit.Mode(), code: s.code, feature: s.features}
+func (s *closedForm) include(m model.Model, e model.Expansion, fit *model.Laplace) {
+	b := modelBlock{Expansion: e, model: m, fit: fit, mode: fit.Mode(), code: s.code, feature: s.features}
 	b.p = len(b.mode)
 	b.root.Pack(kernel.View(fit.Root()))
 	s.blocks = append(s.blocks, b)
@@ -94,12 +96,19 @@ func (s *closedForm) encode(codes matrix, rows []int) error {
 func (s *closedForm) measure(code []float64) (square, leverage float64) {
 	for i := range s.blocks {
 		b := &s.blocks[i]
-		own := code[b.code : b.code+b.Predictors*(b.p+2)]
-		for u := range slices.Chunk(own, b.p+2) {
-			leverage += math.Abs(u[b.p+1]) * kernel.Dot(u[:b.p], u[:b.p])
-			for v := range slices.Chunk(own, b.p+2) {
+		for a := range b.Predictors {
+			u := code[b.code+a*(b.p+2):]
+			// The pairs of predictors below the diagonal count twice.
+			for other := range a + 1 {
+				v := code[b.code+other*(b.p+2):]
 				product := kernel.Dot(u[:b.p], v[:b.p])
-				square += product * (u[b.p]*v[b.p] + u[b.p+1]*v[b.p+1]*product/2)
+				term := product * (u[b.p]*v[b.p] + u[b.p+1]*v[b.p+1]*product/2)
+				square += term
+				if other < a {
+					square += term
+				} else {
+					leverage += math.Abs(u[b.p+1]) * product
+				}
 			}
 		}
 	}
@@ -124,13 +133,18 @@ func (s *closedForm) add(vector []float64, codes matrix, weights []float64) {
 			code.Columns(0, b.p).AddAll(vector[b.feature:b.feature+b.p], slopes)
 			buffers.gram.Add(moments, code.Columns(0, b.p), curvatures)
 		}
-		triangle := vector[b.feature+b.p:]
-		for j := range b.p {
-			floats.Add(triangle[:j], moments[j*b.p:j*b.p+j])
-			triangle[j] += onDiagonal * moments[j*b.p+j]
-			triangle = triangle[j+1:]
-		}
+		b.addMoments(vector, moments)
 		s.buffers.Put(buffers)
+	}
+}
+
+// addMoments adds a symmetric matrix Σ h·z·zᵀ to the block's part of a feature vector.
+func (b *modelBlock) addMoments(vector, moments []float64) {
+	triangle := vector[b.feature+b.p:]
+	for j := range b.p {
+		floats.Add(triangle[:j], moments[j*b.p:j*b.p+j])
+		triangle[j] += onDiagonal * moments[j*b.p+j]
+		triangle = triangle[j+1:]
 	}
 }
 

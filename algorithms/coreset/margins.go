@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/pith/pith/algorithms/constraint"
 )
 
@@ -67,7 +65,7 @@ func (p *plan) crossMargins(margins [2]Margin) (err error) {
 
 // priorities wants a cell's first row most, and each further one less as it passes the cell's share.
 func (p *plan) priorities(cells []stratum, cellOf []int) []float64 {
-	wanted, seen, whole := make([]float64, len(cellOf)), make([]int, len(cells)), floats.Sum(p.all.Values)
+	wanted, seen, whole := make([]float64, len(cellOf)), make([]int, len(cells)), p.total
 	for row, cell := range cellOf {
 		wanted[row] = cells[cell].total/whole*float64(p.size) - float64(seen[cell])
 		if seen[cell] == 0 {

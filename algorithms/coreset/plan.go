@@ -3,16 +3,13 @@ package coreset
 import (
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/pith/pith/algorithms/constraint"
-	"github.com/pith/pith/algorithms/internal/top"
 	"github.com/pith/pith/algorithms/model"
-	"github.com/pith/pith/algorithms/sparse"
 )
 
 // plan is a checked problem, with its rows divided into strata.
@@ -20,8 +17,9 @@ type plan struct {
 	model model.Model
 	// given is set if the model is a table of log-likelihoods.
 	given *givenDraws
-	// all gives every row its own weight.
-	all    sparse.Weights
+	weighted
+	// total is the sum of the weights.
+	total  float64
 	size   int
 	strata []stratum
 	// stratumOf gives each row's stratum, or −1 if the row cannot be chosen. It is nil for one stratum.
@@ -63,8 +61,10 @@ func newPlan(problem Problem) (p *plan, err error) {
 	if err := problem.check(n); err != nil {
 		return nil, err
 	}
-	p.all, p.size = model.AllRows(n), min(problem.Size, n)
-	copy(p.all.Values, problem.Weights)
+	p.rows, p.weights, p.size, p.total = n, problem.Weights, min(problem.Size, n), float64(n)
+	if p.weights != nil {
+		p.total = floats.SumCompensated(p.weights)
+	}
 	p.requireLevels(problem.Levels)
 	return p, p.stratify(problem.Margins)
 }
@@ -72,7 +72,7 @@ func newPlan(problem Problem) (p *plan, err error) {
 func (p *plan) stratify(margins []Margin) (err error) {
 	switch len(margins) {
 	case 0:
-		p.strata = []stratum{{rows: len(p.all.Points), places: p.size, total: floats.SumCompensated(p.all.Values)}}
+		p.strata = []stratum{{rows: p.rows, places: p.size, total: p.total}}
 	case 1:
 		p.stratumOf = margins[0].Groups
 		p.strata, err = p.divide(margins[0])
@@ -110,8 +110,8 @@ func (p Problem) check(rows int) error {
 
 // tally returns a stratum for each group, without its places.
 func (p *plan) tally(groups []int) ([]stratum, error) {
-	if len(groups) != len(p.all.Points) {
-		return nil, fmt.Errorf("there are %d group labels for %d rows", len(groups), len(p.all.Points))
+	if len(groups) != p.rows {
+		return nil, fmt.Errorf("there are %d group labels for %d rows", len(groups), p.rows)
 	}
 	sizes, err := constraint.Sizes(groups, min(slices.Max(groups)+1, len(groups)))
 	if err != nil {
@@ -123,20 +123,12 @@ func (p *plan) tally(groups []int) ([]stratum, error) {
 	// Kahan's summation keeps a total of millions of weights exact to rounding.
 	strata, lost := make([]stratum, len(sizes)), make([]float64, len(sizes))
 	for row, g := range groups {
-		s, term := &strata[g], p.all.Values[row]-lost[g]
+		s, term := &strata[g], p.weight(row)-lost[g]
 		sum := s.total + term
 		lost[g] = (sum - s.total) - term
 		s.total, s.rows = sum, sizes[g]
 	}
 	return strata, nil
-}
-
-func (p *plan) weightsOf(rows []int) []float64 {
-	weights := make([]float64, len(rows))
-	for i, row := range rows {
-		weights[i] = p.all.Values[row]
-	}
-	return weights
 }
 
 func proportional(strata []stratum, size, minimum int) ([]int, error) {
@@ -175,25 +167,6 @@ func (p *plan) divide(m Margin) ([]stratum, error) {
 	return strata, nil
 }
 
-// sample returns the counts[g] rows of each stratum g that have the largest keys.
-func (p *plan) sample(counts []int, key func(row int) float64) [][]int {
-	selectors := make([]top.Selector, len(counts))
-	for g, count := range counts {
-		selectors[g] = top.NewSelector(count, math.Inf(-1))
-	}
-	for row := range p.all.Points {
-		if g := p.stratum(row); g >= 0 {
-			selectors[g].Offer(row, key(row))
-		}
-	}
-	samples := make([][]int, len(counts))
-	for g := range samples {
-		samples[g] = selectors[g].AppendTo(nil)
-		slices.Sort(samples[g])
-	}
-	return samples
-}
-
 // places returns each stratum's number of places.
 func (p *plan) places() []int {
 	places := make([]int, len(p.strata))
@@ -208,7 +181,7 @@ const (
 	fittedDraws = iota + 1
 	freshDraws
 	choices
-	comparison
+	comparison // and one after it for each further sample
 )
 
 func stream(seed, name uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, name)) }

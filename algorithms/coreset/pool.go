@@ -117,5 +117,5 @@ func (s *search) candidateCounts(at *state, places []int) []int {
 // candidate returns the entry of the pool's row i.
 func (s *search) candidate(i int) entry {
 	row := s.pool.rows[i]
-	return entry{row: row, stratum: s.stratum(row), code: s.pool.codes.Row(i), floor: s.all.Values[row], place: -1}
+	return entry{row: row, stratum: s.stratum(row), code: s.pool.codes.Row(i), floor: s.weight(row), place: -1}
 }

@@ -8,10 +8,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/solver"
+	"github.com/pith/pith/internal/large"
 	"github.com/pith/pith/internal/progress"
 )
 
@@ -52,30 +51,33 @@ type search struct {
 	storage []float64
 }
 
-// newSearch makes the one pass over all rows that finds the target.
-func newSearch(ctx context.Context, p *plan, in space) (s *search, err error) {
-	total := floats.Sum(p.all.Values)
-	s = &search{plan: p, ctx: ctx, space: in, price: unevenness / total, algebra: &kernel.Algebra{Context: ctx}}
-	squares, leverages := make([]float32, len(p.all.Points)), make([]float32, len(p.all.Points))
-	s.target, err = sumOf(ctx, "weighing up the rows", in, p.all, func(row int, code []float64) {
-		square, leverage := in.measure(code)
+func newSearch(ctx context.Context, p *plan, in space) *search {
+	return &search{plan: p, ctx: ctx, space: in, price: unevenness / p.total, algebra: &kernel.Algebra{Context: ctx}}
+}
+
+// weighRows makes the one pass over all rows, which finds the target and each row's importance.
+func (s *search) weighRows() (err error) {
+	squares, leverages := large.Make[float32](s.rows), large.Make[float32](s.rows)
+	s.target, err = sumOf(s.ctx, "weighing up the rows", s.space, s.weighted, func(row int, code []float64) {
+		square, leverage := s.space.measure(code)
 		squares[row], leverages[row] = float32(min(square, math.MaxFloat32)), float32(min(leverage, math.MaxFloat32))
 	})
 	// The odds go in equal parts by weight, by length and by leverage. The last two make
 	// sure of the rare rows that alone inform a parameter, which swaps may not find.
 	var meanSquare, meanLeverage float64
-	for row, weight := range p.all.Values {
-		meanSquare += weight / total * float64(squares[row])
-		meanLeverage += weight / total * float64(leverages[row])
+	for row := range s.rows {
+		weight := s.weight(row)
+		meanSquare += weight / s.total * float64(squares[row])
+		meanLeverage += weight / s.total * float64(leverages[row])
 	}
 	for row, square := range squares {
 		squares[row] = float32(1 + float64(square)/cmp.Or(meanSquare, 1) + float64(leverages[row])/cmp.Or(meanLeverage, 1))
 	}
 	s.importance = squares
-	return s, err
+	return err
 }
 
-func (s *search) odds(row int) float64 { return s.all.Values[row] * float64(s.importance[row]) }
+func (s *search) odds(row int) float64 { return s.weight(row) * float64(s.importance[row]) }
 
 // gramStorage returns an n × n matrix, in storage that every round reuses.
 func (s *search) gramStorage(n int) matrix {
@@ -98,8 +100,12 @@ func (s *search) run(seed uint64, limit effort) (Result, error) {
 			return Result{}, err
 		}
 	}
-	relative := math.Sqrt(best.misfit) / cmp.Or(kernel.Norm(s.target), 1)
-	return Result{Weights: best.weights(), RelativeError: relative, Status: status}, s.ctx.Err()
+	return s.result(best, status), s.ctx.Err()
+}
+
+func (s *search) result(at *state, status solver.Status) Result {
+	relative := math.Sqrt(at.misfit) / cmp.Or(kernel.Norm(s.target), 1)
+	return Result{Weights: at.weights(), RelativeError: relative, Status: status}
 }
 
 func (e effort) met(at *state) bool {
@@ -109,11 +115,11 @@ func (e effort) met(at *state) bool {
 // start returns a stratified sample. Where it has many more rows than there are
 // features, weighting it alone can fit, so it is calibrated.
 func (s *search) start() (*state, error) {
-	calibrates := s.calibrates()
+
 	// Priority sampling: a row whose odds pass a threshold is sure to be drawn.
 	key := func(row int) float64 { return s.odds(row) / (1 - s.rng.Float64()) }
 	if len(s.levels) > 0 {
-		keys := make([]float64, len(s.all.Points))
+		keys := make([]float64, s.rows)
 		for row := range keys {
 			keys[row] = key(row)
 		}
@@ -122,24 +128,30 @@ func (s *search) start() (*state, error) {
 		}
 		key = func(row int) float64 { return keys[row] }
 	}
-	rows := slices.Concat(s.sample(s.places(), key)...)
+	at, err := s.seat(s.sample(s.places(), key), func(row int) float64 { return 1 / float64(s.importance[row]) })
+	if err == nil && s.calibrates() {
+		at = s.calibrate(at)
+	}
+	return at, err
+}
+
+// seat gives each stratum's rows its places. They share what is above their floors in proportion.
+func (s *search) seat(samples [][]int, share func(row int) float64) (*state, error) {
+	rows := slices.Concat(samples...)
 	codes, err := encodeAll(s.ctx, s.space, rows)
 	if err != nil {
 		return nil, err
 	}
 	entries := make([]entry, len(rows))
 	for i, row := range rows {
-		own := s.all.Values[row]
-		entries[i] = entry{row: row, stratum: s.stratum(row), code: codes.Row(i), floor: own, weight: own + 1/float64(s.importance[row]), place: i}
+		own := s.weight(row)
+		entries[i] = entry{row: row, stratum: s.stratum(row), code: codes.Row(i), floor: own, weight: own + share(row), place: i}
 	}
 	at := s.evaluate(entries)
 	for g, spare := range at.spare {
 		if spare < -1e-11*s.strata[g].total {
 			return nil, fmt.Errorf("size %d cannot be met: the rows that both margins need weigh more than their share of the totals; try another size, or cross the groups", s.size)
 		}
-	}
-	if calibrates {
-		at = s.calibrate(at)
 	}
 	return at, nil
 }

@@ -52,17 +52,20 @@ func encodeAll(ctx context.Context, s space, rows []int) (matrix, error) {
 }
 
 // sumOf returns Σ wφ. It shows each code to visit, if that is set, from several goroutines.
-func sumOf(ctx context.Context, stage string, s space, w sparse.Weights, visit func(i int, code []float64)) ([]float64, error) {
+func sumOf(ctx context.Context, stage string, s space, w weighted, visit func(i int, code []float64)) ([]float64, error) {
 	width, features := s.shape()
-	errs, count := make([]error, len(w.Points)/blockRows+1), progress.Counter(ctx, stage, len(w.Points))
-	sum := kernel.Reduce(len(w.Points), blockRows, features, func(sum []float64, low, high int) {
+	errs, count := make([]error, w.rows/blockRows+1), progress.Counter(ctx, stage, w.rows)
+	sum := kernel.Reduce(w.rows, blockRows, features, func(sum []float64, low, high int) {
 		buffer := newMatrix(min(blockRows, high-low), width)
+		rows, weights := make([]int, buffer.Rows), make([]float64, buffer.Rows)
 		for ; low < high && ctx.Err() == nil; low += blockRows {
 			codes := buffer.Slice(0, min(blockRows, high-low))
-			if errs[low/blockRows] = s.encode(codes, w.Points[low:low+codes.Rows]); errs[low/blockRows] != nil {
+			rows, weights = rows[:codes.Rows], weights[:codes.Rows]
+			w.block(rows, weights, low)
+			if errs[low/blockRows] = s.encode(codes, rows); errs[low/blockRows] != nil {
 				return
 			}
-			s.add(sum, codes, w.Values[low:low+codes.Rows])
+			s.add(sum, codes, weights)
 			for i := 0; visit != nil && i < codes.Rows; i++ {
 				visit(low+i, codes.Row(i))
 			}
@@ -80,7 +83,7 @@ func sumOf(ctx context.Context, stage string, s space, w sparse.Weights, visit f
 
 // misfitOf returns the relative error of some weights, and its square before it is made relative.
 func misfitOf(ctx context.Context, s space, w sparse.Weights, target []float64) (relative, square float64, err error) {
-	fit, err := sumOf(progress.With(ctx, nil), "", s, w, nil)
+	fit, err := sumOf(progress.With(ctx, nil), "", s, weighted{len(w.Points), w.Points, w.Values}, nil)
 	if err != nil {
 		return 0, 0, err
 	}

@@ -213,3 +213,21 @@ func TestEveryLevelKeepsItsRows(t *testing.T) {
 		}
 	}
 }
+
+// A random sample of a long table can be weighted to fit, unless it misses the rows that alone inform a coefficient.
+func TestALongTableKeepsItsPosteriorWithOrWithoutARareLevel(t *testing.T) {
+	const n = 110_000
+	for _, rare := range []int{n / 2, 6} {
+		rng, d := rand.New(rand.NewPCG(3, 3)), logisticData{mat.NewDense(n, 3, nil), make([]float64, n), make([]int, n)}
+		for i := range n {
+			d.x.SetRow(i, []float64{1, rng.NormFloat64(), float64(1 - min(i/rare, 1))})
+			d.y[i], d.groups[i] = float64(rng.IntN(2)), i%3
+		}
+		p := d.problem(300)
+		w := must(coreset.Build(t.Context(), p, coreset.Settings{Seed: 1})).Weights
+		checkPromises(t, p, w)
+		if shift, spread := d.compare(w); shift > 0.01 || spread > 1.01 {
+			t.Errorf("with a level of %d rows, the shift is %g and the spread %g", rare, shift, spread)
+		}
+	}
+}

@@ -50,8 +50,8 @@ func TestMomentsCountWeightsAsRepeatsAtAnyScale(t *testing.T) {
 	}
 }
 
-func TestRedundanciesAcrossBatches(t *testing.T) {
-	const n = 10_000
+func TestRedundanciesOfALongTable(t *testing.T) {
+	const n = 110_000
 	a, b, sum, late := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
 	for i := range n {
 		a[i], b[i] = math.Sin(float64(i)), float64(i%7)
@@ -67,6 +67,13 @@ func TestRedundanciesAcrossBatches(t *testing.T) {
 	found, err := m.Redundancies(t.Context())
 	if want := []design.Redundancy{{Feature: 3, Sources: []int{0, 1}}}; err != nil || !reflect.DeepEqual(found, want) {
 		t.Errorf("got %v, %v", found, err)
+	}
+	for _, count := range []int{2, 3} { // The pilot clears the first two, but only all rows clear the third.
+		d, _ = design.Learn(columns[:count], nil)
+		m, _ = d.Apply(n, columns)
+		if found, err := m.Redundancies(t.Context()); found != nil || err != nil {
+			t.Errorf("among the first %d columns, got %v, %v", count, found, err)
+		}
 	}
 }
 

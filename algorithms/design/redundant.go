@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/internal/indices"
 )
 
 const (
@@ -15,6 +16,8 @@ const (
 	unexplained = 1e-10
 	// A source must supply at least this share of a redundant feature's length.
 	involved = 1e-4
+	// A table longer than this is first tried on a pilot of its rows, where a larger share must be left.
+	longRows, plainlyUnexplained = 100_000, 1e-4
 )
 
 // Redundancy says that a feature is a linear combination of earlier ones.
@@ -25,10 +28,18 @@ type Redundancy struct {
 
 // Redundancies lists the features that add nothing to those before them.
 func (m *Matrix) Redundancies(ctx context.Context) ([]Redundancy, error) {
-	gram, err := m.gram(ctx)
-	if err != nil {
-		return nil, err
+	// Features that are plainly independent on some rows are so on all.
+	if m.rows > longRows {
+		pilot := indices.Spread(m.rows, longRows/4)
+		if found := m.redundancies(m.gram(ctx, len(pilot), func(i int) int { return pilot[i] }), plainlyUnexplained); found == nil {
+			return nil, ctx.Err()
+		}
 	}
+	return m.redundancies(m.gram(ctx, m.rows, func(i int) int { return i }), unexplained), ctx.Err()
+}
+
+// redundancies uses up XᵀX, and lists the features of whose squares less than a share is unexplained.
+func (m *Matrix) redundancies(gram kernel.Matrix[float64], share float64) []Redundancy {
 	squares := make([]float64, m.width)
 	for j := range squares {
 		squares[j] = gram.Row(j)[j]
@@ -39,7 +50,7 @@ func (m *Matrix) Redundancies(ctx context.Context) ([]Redundancy, error) {
 	var found []Redundancy
 	for j := range m.width {
 		pivot := gram.Row(j)
-		if pivot[j] > unexplained*squares[j] {
+		if pivot[j] > share*squares[j] {
 			for i := range m.width {
 				if row := gram.Row(i); i != j {
 					floats.AddScaled(row[j:], -row[j]/pivot[j], pivot[j:])
@@ -57,24 +68,24 @@ func (m *Matrix) Redundancies(ctx context.Context) ([]Redundancy, error) {
 		}
 		found = append(found, r)
 	}
-	return found, nil
+	return found
 }
 
-// gram returns XᵀX.
-func (m *Matrix) gram(ctx context.Context) (kernel.Matrix[float64], error) {
+// gram returns XᵀX over some rows. It means nothing once the context has ended.
+func (m *Matrix) gram(ctx context.Context, count int, row func(i int) int) kernel.Matrix[float64] {
 	const block = 512
-	sum := kernel.Reduce(m.rows, block, m.width*m.width, func(sum []float64, low, high int) {
+	sum := kernel.Reduce(count, block, m.width*m.width, func(sum []float64, low, high int) {
 		var product kernel.Gram
 		x, rows := mat.NewDense(block, m.width, nil), make([]int, block)
 		for ; low < high && ctx.Err() == nil; low += block {
 			rows = rows[:min(block, high-low)]
 			for i := range rows {
-				rows[i] = low + i
+				rows[i] = row(low + i)
 			}
 			some := x.Slice(0, len(rows), 0, m.width).(*mat.Dense)
 			m.Rows(some, rows)
 			product.Add(sum, kernel.View(some), nil)
 		}
 	})
-	return kernel.Matrix[float64]{Rows: m.width, Cols: m.width, Stride: m.width, Data: sum}, ctx.Err()
+	return kernel.Matrix[float64]{Rows: m.width, Cols: m.width, Stride: m.width, Data: sum}
 }

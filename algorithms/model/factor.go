@@ -70,3 +70,12 @@ func (f factor) square(v []float64) float64 {
 	blas64.Trmv(blas.NoTrans, f.upper, x)
 	return blas64.Dot(x, x)
 }
+
+// change returns the norm of U⁻ᵀ(other − matrix)V⁻¹, where V is the upper factor of right.
+func (f factor) change(other *mat.SymDense, right factor) float64 {
+	var gap mat.Dense
+	gap.Sub(other, f.matrix)
+	blas64.Trsm(blas.Left, blas.Trans, 1, f.upper, gap.RawMatrix())
+	blas64.Trsm(blas.Right, blas.NoTrans, 1, right.upper, gap.RawMatrix())
+	return gap.Norm(2)
+}

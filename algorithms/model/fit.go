@@ -11,19 +11,22 @@ import (
 
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/fault"
+	"github.com/pith/pith/internal/indices"
 )
 
 const (
 	maxNewtonSteps = 1000
-	// A long table is first fitted on a pilot of its rows.
-	longRows  = 100_000
-	pilotRows = longRows / 4
+	// A long table is first fitted on a pilot: one row in pilotShare, and at least pilotRows.
+	longRows              = 100_000
+	pilotRows, pilotShare = longRows / 4, 16
 	// The Newton decrement is the squared distance to the mode in posterior
 	// standard deviations. Below this the search is over.
 	closeEnough = 1e-18
-	// On a long table, a step from this near is taken without a pass to check it.
-	// What it leaves is of the order of this decrement's square.
-	lastStep = 1e-6
+	// On a long table, the last step is taken without a pass to check it. That is a step this near
+	// the mode, after one that changed the curvature by less than this share in any direction.
+	// Newton's method converges quadratically, so the curvature is then off by about that share's square.
+	lastDecrement, lastChange = 1e-2, 1e-2
+
 	// The search also ends once the decrement has failed this often to fall, with nothing to gain.
 	maxStalls = 4
 	// More damping than this is not rounding, but a curvature that is not positive.
@@ -48,9 +51,9 @@ func Fit(ctx context.Context, m Model, weights sparse.Weights) (*Laplace, error)
 		}
 	}
 	if r, builtIn := m.(*Regression); builtIn && len(r.extras) > 0 {
-		return newton(ctx, m, weights, r.start(ctx, weights), 0)
+		return newton(ctx, m, weights, r.start(ctx, weights))
 	}
-	return newton(ctx, m, weights, make([]float64, p), 0)
+	return newton(ctx, m, weights, make([]float64, p))
 }
 
 // start fits the other parameters while the extra ones stay where they start.
@@ -61,30 +64,32 @@ func (r *Regression) start(ctx context.Context, weights sparse.Weights) []float6
 	copy(theta[r.coefficients():], r.extras)
 	pinned := *r
 	pinned.pinned = true
-	if fit, err := newton(ctx, &pinned, weights, theta, 0); err == nil {
+	if fit, err := newton(ctx, &pinned, weights, theta); err == nil {
 		return fit.mode
 	}
 	return theta
 }
 
-// fitAfterPilot starts from the mode of evenly spaced rows, which halves the passes over all of them.
+// fitAfterPilot starts from the mode of a pilot, which leaves two or three passes over all rows.
 func fitAfterPilot(ctx context.Context, m Model, weights sparse.Weights) (*Laplace, error) {
-	var pilot sparse.Weights
-	n := len(weights.Points)
-	for i := range pilotRows {
-		at := i * n / pilotRows
-		pilot.Points = append(pilot.Points, weights.Points[at])
-		pilot.Values = append(pilot.Values, weights.Values[at])
-	}
-	fit, err := Fit(ctx, m, pilot)
+	fit, err := Fit(ctx, m, pilot(weights, max(pilotRows, len(weights.Points)/pilotShare)))
 	if err != nil {
 		return nil, err
 	}
-	return newton(ctx, m, weights, fit.mode, lastStep)
+	return newton(ctx, m, weights, fit.mode)
 }
 
-// newton climbs to the mode. A step whose decrement is below unchecked is the last.
-func newton(ctx context.Context, m Model, weights sparse.Weights, start []float64, unchecked float64) (*Laplace, error) {
+// pilot returns about count of the weighted rows, from all over the table.
+func pilot(all sparse.Weights, count int) (some sparse.Weights) {
+	for _, at := range indices.Spread(len(all.Points), count) {
+		some.Points = append(some.Points, all.Points[at])
+		some.Values = append(some.Values, all.Values[at])
+	}
+	return some
+}
+
+// newton climbs to the mode.
+func newton(ctx context.Context, m Model, weights sparse.Weights, start []float64) (*Laplace, error) {
 	at := evaluate(ctx, m, start, weights)
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -93,6 +98,7 @@ func newton(ctx context.Context, m Model, weights sparse.Weights, start []float6
 		return nil, errors.New("the log-posterior or a derivative is not finite at zero; rescale the data")
 	}
 	least, gain, stalls := math.Inf(1), math.Inf(1), 0
+	var previous *mat.SymDense // the curvature before the last step, on a long table
 	for range maxNewtonSteps {
 		root, err := factorise(at.curvature)
 		if err != nil {
@@ -106,12 +112,15 @@ func newton(ctx context.Context, m Model, weights sparse.Weights, start []float6
 		} else if negligible || gain <= at.noise() {
 			stalls++
 		}
-		if decrement < unchecked {
+		if previous != nil && decrement < lastDecrement && root.change(previous, root) < lastChange {
 			at.theta, at.value = floats.AddTo(step, at.theta, step), at.value+decrement/2
 			return newLaplace(at, root)
 		}
 		if decrement <= closeEnough || stalls == maxStalls {
 			return newLaplace(at, root)
+		}
+		if len(weights.Points) > longRows {
+			previous = at.curvature
 		}
 		next, moved := at.search(ctx, m, weights, step, decrement)
 		switch {

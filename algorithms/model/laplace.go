@@ -95,10 +95,7 @@ func SymmetricKL(a, b *Laplace) (float64, error) {
 		return 0, fmt.Errorf("one fit has %d parameters, and the other %d", p, len(b.mode))
 	}
 	// For precisions A = UᵀU and B = VᵀV, tr(A⁻¹B) + tr(B⁻¹A) − 2p = ‖U⁻ᵀ(B − A)V⁻¹‖².
-	var gap mat.Dense
-	gap.Sub(b.precision.matrix, a.precision.matrix)
-	blas64.Trsm(blas.Left, blas.Trans, 1, a.precision.upper, gap.RawMatrix())
-	blas64.Trsm(blas.Right, blas.NoTrans, 1, b.precision.upper, gap.RawMatrix())
+	spread := a.precision.change(b.precision.matrix, b.precision)
 	shift := floats.SubTo(make([]float64, p), a.mode, b.mode)
-	return (math.Pow(gap.Norm(2), 2) + a.precision.square(shift) + b.precision.square(shift)) / 2, nil
+	return (math.Pow(spread, 2) + a.precision.square(shift) + b.precision.square(shift)) / 2, nil
 }

@@ -9,6 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/algorithms/sparse"
 )
 
 var linearFamily = Family{Name: "linear", Response: Continuous, Extra: "sigma", noisy: true, build: newLinear}
@@ -25,7 +27,8 @@ func Linear(x *mat.Dense, y []float64, o Options) (*Regression, error) {
 
 func newKnownLinear(d Data, o Options) (m Model, err error) {
 	if o.NoiseScale == 0 {
-		if o.NoiseScale, err = residualScale(d, o); err != nil {
+		rows, _ := d.X.Dims()
+		if o.NoiseScale, err = residualScale(d, o.noiseRows(rows)); err != nil {
 			return nil, err
 		}
 	}
@@ -38,7 +41,7 @@ func newLinear(d Data, o Options) (Model, error) {
 	if o.NoiseScale != 0 {
 		return newKnownLinear(d, o)
 	}
-	scale, err := residualScale(d, o)
+	scale, err := startingScale(d, o)
 	if err != nil {
 		return nil, err
 	}
@@ -68,11 +71,13 @@ func (f knownNormal) expand(s *strip) {
 type normal struct{}
 
 func (normal) atDraws(extras [][]float64, _ int) rowLikelihood {
-	logScales, precisions := extras[0], exps(-2, extras[0])
+	logScales, halfPrecisions := extras[0], exps(-2, extras[0])
+	floats.Scale(0.5, halfPrecisions)
 	return func(eta [][]float64, y, _ float64) {
-		values := eta[0]
-		for s, mean := range values {
-			values[s] = -logScales[s] - precisions[s]*(y-mean)*(y-mean)/2
+		values, logScales := eta[0][:len(halfPrecisions)], logScales[:len(halfPrecisions)]
+		for s, half := range halfPrecisions {
+			gap := y - values[s]
+			values[s] = -logScales[s] - half*gap*gap
 		}
 	}
 }
@@ -88,12 +93,23 @@ func (normal) expand(s *strip) {
 	}
 }
 
+// startingScale is where a fit of σ starts, for which the pilot of a long table will do.
+func startingScale(d Data, o Options) (float64, error) {
+	rows, _ := d.X.Dims()
+	w := o.noiseRows(rows)
+	if len(w.Points) > longRows {
+		if scale, err := residualScale(d, pilot(w, pilotRows)); err == nil {
+			return scale, nil
+		}
+	}
+	return residualScale(d, w)
+}
+
 // residualScale estimates σ by weighted least squares, without any varying intercepts.
-func residualScale(d Data, o Options) (float64, error) {
+func residualScale(d Data, w sparse.Weights) (float64, error) {
 	d.Varying = nil
-	flat := newRegression(knownNormal(1), d, o)
+	flat := newRegression(knownNormal(1), d, Options{})
 	flat.prior = 0
-	w := o.noiseRows(flat.rows)
 	n, p := len(w.Points), flat.columns
 	if n <= p {
 		return 0, fmt.Errorf("%d rows are too few to estimate the noise around %d coefficients; %w", n, p, ErrNoiseScale)

@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/large"
 )
 
 // Model is a prior on unconstrained parameters and a likelihood for each row of
@@ -77,7 +78,7 @@ func (o Options) noiseRows(n int) sparse.Weights {
 
 // AllRows returns a weight of 1 for each of n rows.
 func AllRows(n int) sparse.Weights {
-	w := sparse.Weights{Points: make([]int, n), Values: make([]float64, n)}
+	w := sparse.Weights{Points: large.Make[int](n), Values: large.Make[float64](n)}
 	for i := range n {
 		w.Points[i], w.Values[i] = i, 1
 	}

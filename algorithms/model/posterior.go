@@ -92,6 +92,12 @@ func (r *Regression) addDerivatives(gradient []float64, curvature kernel.Matrix[
 			w.gram.AddTo(curvature.Slice(b*p, (b+1)*p).Columns(a*p, (a+1)*p), x, values)
 		}
 	}
+	if r.sharesAddend() {
+		gradient[p] += floats.Sum(s.slope[1])
+		x.AddAll(curvature.Row(p), s.curvature[1][0])
+		curvature.Row(p)[p] += floats.Sum(s.curvature[1][1])
+		return
+	}
 	for i := 0; r.hasAddends() && i < x.Rows; i++ {
 		addends := r.addendsOf(w, first+i)
 		for n, e := range addends {

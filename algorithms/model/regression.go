@@ -106,6 +106,9 @@ func (r *Regression) addendsOf(w *workspace, i int) []addend {
 // hasAddends reports whether there are any parameters but coefficients.
 func (r *Regression) hasAddends() bool { return r.extrasEach+len(r.data.Varying) > 0 }
 
+// sharesAddend reports whether all rows have the same one addend, such as log σ, which a strip takes at once.
+func (r *Regression) sharesAddend() bool { return r.extrasEach == 1 && len(r.data.Varying) == 0 }
+
 // expandStrip evaluates the likelihood and its derivatives for the rows first … last−1 of a batch.
 func (r *Regression) expandStrip(w *workspace, first, last int, theta []float64) *strip {
 	s := &w.strip
@@ -121,7 +124,10 @@ func (r *Regression) expandStrip(w *workspace, first, last int, theta []float64)
 			floats.Add(eta, w.offset[first:last])
 		}
 	}
-	for i := first; r.hasAddends() && i < last; i++ {
+	if r.sharesAddend() {
+		floats.AddConst(theta[r.columns], s.eta[1])
+	}
+	for i := first; r.hasAddends() && !r.sharesAddend() && i < last; i++ {
 		for _, e := range r.addendsOf(w, i) {
 			s.eta[e.predictor][i-first] += theta[e.parameter]
 		}
@@ -167,8 +173,8 @@ func (r *Regression) LogLikelihoods(dst *mat.Dense, rows []int, draws *mat.Dense
 					floats.AddConst(w.offset[i], eta[a])
 				}
 			}
-			for _, intercept := range r.addendsOf(w, i)[r.extrasEach:] {
-				floats.Add(eta[0], byParameter.Row(intercept.parameter-r.coefficients()))
+			for g, levels := range w.levels {
+				floats.Add(eta[0], byParameter.Row(r.firstLevel(g)-r.coefficients()+int(levels[i])))
 			}
 			logLikelihoods(eta, w.y[i], w.trials[i])
 		}

@@ -11,7 +11,7 @@ const UsualDegreesOfFreedom = 4
 var studentFamily = Family{Name: "student", Response: Continuous, Extra: "sigma", build: newStudent}
 
 func newStudent(d Data, o Options) (Model, error) {
-	scale, err := residualScale(d, o)
+	scale, err := startingScale(d, o)
 	if err != nil {
 		return nil, err
 	}

@@ -90,7 +90,7 @@ func (m *marginal) improve(ctx context.Context, g int) (step float64, err error)
 
 // value is the peak of the joint posterior, less Σ levels·log τ and half the log-determinant of the intercepts' precision.
 func (m *marginal) value(ctx context.Context) (float64, error) {
-	fit, err := newton(ctx, m.Regression, m.weights, m.mode, 0)
+	fit, err := newton(ctx, m.Regression, m.weights, m.mode)
 	if err != nil {
 		return 0, err
 	}

@@ -90,7 +90,7 @@ func TestLimits(t *testing.T) {
 func TestPagesAreHeldToTheirClaims(t *testing.T) {
 	for _, codec := range []compress.Codec{&parquet.Snappy, &parquet.Gzip, &parquet.Zstd, &parquet.Brotli, &parquet.Lz4Raw} {
 		packed := must(codec.Encode(nil, make([]byte, 5000)))
-		if checkClaim(packed, codec.CompressionCodec(), 5000) != nil || checkClaim(packed, codec.CompressionCodec(), 4999) == nil {
+		if checkClaim(bytes.NewReader(packed), codec.CompressionCodec(), 5000) != nil || checkClaim(bytes.NewReader(packed), codec.CompressionCodec(), 4999) == nil {
 			t.Errorf("%v is not held to its claim", codec)
 		}
 		if got := parsed(parquetOf("a", 2, codec), Options{}); got != "text[a] [0 0]" {

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -166,7 +165,7 @@ func (f *parquetFile) scan(ctx context.Context, content *store, rows []int, want
 	return parallel(ctx, len(workers), len(chunks), func(worker, job int) (err error) {
 		defer catch(&err)
 		c := chunks[job]
-		size, err := largestPages(content, c.metadata, &workers[worker].packed, limit)
+		size, err := largestPages(content, c.metadata, limit)
 		switch {
 		case err != nil:
 			return damaged(err)
@@ -186,7 +185,6 @@ type decoder struct {
 	numbers []float64
 	cells   [][]byte
 	text    []byte
-	packed  bytes.Buffer
 }
 
 func (d *decoder) read(ctx context.Context, c chunk) error {

@@ -2,7 +2,6 @@ package table
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"compress/gzip"
 	"encoding/binary"
@@ -19,10 +18,11 @@ import (
 var errPage = errors.New("a page is not of the size that it claims")
 
 // largestPages returns the bytes that a chunk's dictionary and its largest page
-// take once decoded. It stops as soon as that passes the limit. Pages are read into packed.
-func largestPages(content *store, metadata *format.ColumnMetaData, packed *bytes.Buffer, limit int64) (int64, error) {
+// take once decoded. It stops as soon as that passes the limit.
+func largestPages(content *store, metadata *format.ColumnMetaData, limit int64) (int64, error) {
 	start, codec := cmp.Or(metadata.DictionaryPageOffset, metadata.DataPageOffset), metadata.Codec
-	chunk := bufio.NewReader(io.NewSectionReader(content, start, metadata.TotalCompressedSize))
+	section := io.NewSectionReader(content, start, metadata.TotalCompressedSize)
+	chunk := bufio.NewReader(section)
 	decoder := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(chunk))
 	var dictionary, largest int64
 	for {
@@ -44,17 +44,17 @@ func largestPages(content *store, metadata *format.ColumnMetaData, packed *bytes
 		if dictionary+largest > limit {
 			return dictionary + largest, nil
 		}
-		packed.Reset()
-		if _, err := io.CopyN(packed, chunk, int64(page.CompressedPageSize)); err != nil {
-			return 0, err
-		}
-		levels := int(second.DefinitionLevelsByteLength) + int(second.RepetitionLevelsByteLength) // never compressed
-		if levels < 0 || levels > packed.Len() || page.UncompressedPageSize < 0 {
+		packed := int64(page.CompressedPageSize)
+		levels := int64(second.DefinitionLevelsByteLength) + int64(second.RepetitionLevelsByteLength) // never compressed
+		// The page is skipped, and only as much of it read as its check needs.
+		end, err := section.Seek(packed-int64(chunk.Buffered()), io.SeekCurrent)
+		if err != nil || end > section.Size() || levels < 0 || levels > packed || page.UncompressedPageSize < 0 {
 			return 0, errPage
 		}
+		chunk.Reset(section)
 		switch compressed := !second.IsCompressed.Valid || second.IsCompressed.V; {
-		case compressed && levels < packed.Len():
-			if err := checkClaim(packed.Bytes()[levels:], codec, int64(page.UncompressedPageSize)); err != nil {
+		case compressed && levels < packed:
+			if err := checkClaim(io.NewSectionReader(section, end-packed+levels, packed-levels), codec, int64(page.UncompressedPageSize)); err != nil {
 				return 0, err
 			}
 		case compressed && codec == format.Snappy:
@@ -64,27 +64,31 @@ func largestPages(content *store, metadata *format.ColumnMetaData, packed *bytes
 }
 
 // checkClaim holds a page to its claimed size, as parquet-go would unpack it without bound.
-func checkClaim(packed []byte, codec format.CompressionCodec, claim int64) error {
+func checkClaim(packed io.Reader, codec format.CompressionCodec, claim int64) error {
 	var stream io.Reader
 	switch codec {
 	case format.Snappy:
-		if size, _ := binary.Uvarint(packed); size > uint64(claim) {
+		size, err := binary.ReadUvarint(bufio.NewReaderSize(packed, binary.MaxVarintLen64))
+		if size > uint64(claim) {
 			return errPage
 		}
-		return nil
+		return err
 	case format.Lz4Raw:
-		_, err := lz4.UncompressBlock(packed, make([]byte, claim))
+		block, err := io.ReadAll(packed)
+		if err == nil {
+			_, err = lz4.UncompressBlock(block, make([]byte, claim))
+		}
 		return err
 	case format.Brotli:
-		stream = brotli.NewReader(bytes.NewReader(packed))
+		stream = brotli.NewReader(packed)
 	case format.Gzip:
-		reader, err := gzip.NewReader(bytes.NewReader(packed))
+		reader, err := gzip.NewReader(packed)
 		if err != nil {
 			return err
 		}
 		stream = reader
 	case format.Zstd:
-		reader, err := zstd.NewReader(bytes.NewReader(packed), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(1<<27))
+		reader, err := zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(1<<27))
 		if err != nil {
 			return err
 		}

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/binary"
@@ -125,7 +124,7 @@ func (f *listFile) readLeaf(ctx context.Context, content *store, file *parquet.F
 			continue
 		}
 		metadata := &file.Metadata().RowGroups[g].Columns[leaf].MetaData
-		size, err := largestPages(content, metadata, new(bytes.Buffer), f.memory/3)
+		size, err := largestPages(content, metadata, f.memory/3)
 		switch {
 		case err != nil:
 			return damaged(err)

@@ -21,3 +21,14 @@ func Ordered(n int, compare func(a, b int) int) []int {
 	slices.SortStableFunc(order, compare)
 	return order
 }
+
+// Spread returns about count of the positions 0 … n−1, in ascending order. They come
+// in evenly spaced runs, which a file gives much sooner than single rows.
+func Spread(n, count int) (positions []int) {
+	const length = 240
+	runs := count / length
+	for run := range runs {
+		positions = append(positions, From(run*(n/runs), length)...)
+	}
+	return positions
+}

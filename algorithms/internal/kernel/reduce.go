@@ -63,21 +63,20 @@ func (g *Gram) AddTo(sum, x Matrix[float64], weights []float64) {
 const mostNarrow = 4
 
 func addNarrow(sum, x Matrix[float64], weights []float64) {
-	var own [mostNarrow][mostNarrow]float64
-	for i := range x.Rows {
-		row, weight := x.Row(i), 1.0
-		if weights != nil {
-			weight = weights[i]
-		}
-		for a, value := range row {
-			for b, other := range row[:a+1] {
-				own[a][b] += float64(weight * value * other)
-			}
-		}
-	}
 	for a := range x.Cols {
-		for b := range x.Cols {
-			sum.Row(a)[b] += own[max(a, b)][min(a, b)]
+		for b := range a + 1 {
+			total := 0.0
+			for i := range x.Rows {
+				value := x.Data[i*x.Stride+a]
+				if weights != nil {
+					value *= weights[i]
+				}
+				total += float64(value * x.Data[i*x.Stride+b])
+			}
+			sum.Row(a)[b] += total
+			if b < a {
+				sum.Row(b)[a] += total
+			}
 		}
 	}
 }

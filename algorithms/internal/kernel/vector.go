@@ -8,8 +8,15 @@ import (
 )
 
 // Dot returns a·b.
-func Dot[T constraints.Float](a, b []T) T {
-	return dot1(a[:len(b)], b)
+func Dot[T constraints.Float](a, b []T) (sum T) {
+	if len(b) >= lineLength {
+		return dot1(a[:len(b)], b)
+	}
+	// The assembly would add these in the same order, but its call takes longer than they do.
+	for i, value := range a[:len(b)] {
+		sum += T(value * b[i])
+	}
+	return sum
 }
 
 // Norm returns ‖v‖, for entries whose squares neither overflow nor vanish.

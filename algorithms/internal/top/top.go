@@ -33,6 +33,9 @@ func NewSelector(k int, above float64) Selector {
 	return Selector{k: k, bar: above}
 }
 
+// Bar is the score that an offer must exceed to be kept.
+func (s *Selector) Bar() float64 { return s.bar }
+
 // Offer presents a score. Indices must be offered in ascending order.
 func (s *Selector) Offer(index int, score float64) {
 	if score > s.bar {
