@@ -34,7 +34,7 @@ type modelBlock struct {
 	model model.Model
 	fit   *model.Laplace
 	mode  []float64
-	root  kernel.Packed[float64]
+	root  kernel.Packed
 	// p counts its parameters. It starts at these places in a code and in a feature vector.
 	p, code, feature int
 }
@@ -161,7 +161,7 @@ func (s *closedForm) products(dst []float64, codes matrix, vector []float64) {
 			row[j], row[b.p] = onDiagonal*triangle[j], vector[b.feature+j]
 			triangle = triangle[j+1:]
 		}
-		var packed kernel.Packed[float64]
+		var packed kernel.Packed
 		packed.Pack(form)
 		kernel.Parallel(codes.Rows, blockRows, func(low, high int) {
 			buffers := s.borrow((high - low) * (b.p + 1))
@@ -197,7 +197,7 @@ func (s *closedForm) addGram(ctx context.Context, dst, left, right matrix, clear
 	// So few rows of z·z′ are still in the cache when they are transformed.
 	const strip = 24
 	n, p := left.Rows, left.Cols-2
-	var packed kernel.Packed[float64]
+	var packed kernel.Packed
 	packed.PackTransposed(right.Columns(0, p))
 	slopes, curvatures := make([]float64, n), make([]float64, n)
 	for j := range n {

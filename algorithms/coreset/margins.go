@@ -2,23 +2,25 @@ package coreset
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/pith/pith/algorithms/constraint"
+	"github.com/pith/pith/algorithms/internal/rake"
 )
 
 // crossMargins makes strata of the cells of two margins, with places and totals that add up to both.
-func (p *plan) crossMargins(margins [2]Margin) (err error) {
-	var groups [2][]stratum
+func (p *plan) crossMargins(margins [2]Margin) error {
 	var caps [2]constraint.Margin
+	var totals [2]rake.Margin
 	for side, m := range margins {
-		if groups[side], err = p.divide(m); err != nil {
+		groups, err := p.divide(m)
+		if err != nil {
 			return err
 		}
 		caps[side].Groups = m.Groups
-		for _, s := range groups[side] {
+		for _, s := range groups {
 			caps[side].Caps = append(caps[side].Caps, s.places)
+			totals[side].Totals = append(totals[side].Totals, s.total)
 		}
 	}
 	both, err := constraint.Crossing(caps[0], caps[1], p.size)
@@ -43,13 +45,16 @@ func (p *plan) crossMargins(margins [2]Margin) (err error) {
 
 	// A cell without a place is no stratum.
 	number := slices.Repeat([]int{-1}, len(cells))
-	var groupsOf [][2]int
+	var raked []float64
 	for _, row := range chosen {
 		cell := cellOf[row]
 		if number[cell] < 0 {
 			number[cell] = len(p.strata)
 			p.strata = append(p.strata, cells[cell])
-			groupsOf = append(groupsOf, [2]int{margins[0].Groups[row], margins[1].Groups[row]})
+			raked = append(raked, cells[cell].total)
+			for side, m := range margins {
+				totals[side].Groups = append(totals[side].Groups, m.Groups[row])
+			}
 		}
 		p.strata[number[cell]].places++
 	}
@@ -57,8 +62,12 @@ func (p *plan) crossMargins(margins [2]Margin) (err error) {
 		cellOf[row] = number[cell]
 	}
 	p.stratumOf = cellOf
-	if !rake(p.strata, groups, groupsOf) {
+	// Raking hands the weight of cells without a row to their neighbours.
+	if !rake.All(raked, totals[:]) {
 		return fmt.Errorf("size %d cannot be met: so few rows cannot carry the total weights of both margins; try a larger size", p.size)
+	}
+	for g, total := range raked {
+		p.strata[g].total = total
 	}
 	return nil
 }
@@ -74,29 +83,4 @@ func (p *plan) priorities(cells []stratum, cellOf []int) []float64 {
 		seen[cell]++
 	}
 	return wanted
-}
-
-// rake scales the cells' totals to each margin in turn until they meet both,
-// which hands the weight of cells without a row to their neighbours.
-func rake(cells []stratum, groups [2][]stratum, groupsOf [][2]int) bool {
-	const mostSweeps, rounding = 20_000, 1e-13
-	for range mostSweeps {
-		worst := 0.0
-		for side := range groups {
-			sums := make([]float64, len(groups[side]))
-			for c, cell := range cells {
-				sums[groupsOf[c][side]] += cell.total
-			}
-			for c := range cells {
-				g := groupsOf[c][side]
-				factor := groups[side][g].total / sums[g]
-				cells[c].total *= factor
-				worst = max(worst, math.Abs(factor-1))
-			}
-		}
-		if worst < rounding {
-			return true
-		}
-	}
-	return false
 }

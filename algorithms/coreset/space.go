@@ -14,9 +14,9 @@ import (
 	"github.com/pith/pith/internal/progress"
 )
 
-type matrix = kernel.Matrix[float64]
+type matrix = kernel.Matrix
 
-func newMatrix(rows, cols int) matrix { return kernel.NewMatrix[float64](rows, cols) }
+func newMatrix(rows, cols int) matrix { return kernel.NewMatrix(rows, cols) }
 
 // space gives each row of data a feature vector φ, such that ‖Σ wφ − target‖² is
 // about the symmetric KL between the posteriors of the weighted rows and of all.

@@ -39,7 +39,7 @@ func (m *Matrix) Redundancies(ctx context.Context) ([]Redundancy, error) {
 }
 
 // redundancies uses up XᵀX, and lists the features of whose squares less than a share is unexplained.
-func (m *Matrix) redundancies(gram kernel.Matrix[float64], share float64) []Redundancy {
+func (m *Matrix) redundancies(gram kernel.Matrix, share float64) []Redundancy {
 	squares := make([]float64, m.width)
 	for j := range squares {
 		squares[j] = gram.Row(j)[j]
@@ -72,7 +72,7 @@ func (m *Matrix) redundancies(gram kernel.Matrix[float64], share float64) []Redu
 }
 
 // gram returns XᵀX over some rows. It means nothing once the context has ended.
-func (m *Matrix) gram(ctx context.Context, count int, row func(i int) int) kernel.Matrix[float64] {
+func (m *Matrix) gram(ctx context.Context, count int, row func(i int) int) kernel.Matrix {
 	const block = 512
 	sum := kernel.Reduce(count, block, m.width*m.width, func(sum []float64, low, high int) {
 		var product kernel.Gram
@@ -87,5 +87,5 @@ func (m *Matrix) gram(ctx context.Context, count int, row func(i int) int) kerne
 			product.Add(sum, kernel.View(some), nil)
 		}
 	})
-	return kernel.Matrix[float64]{Rows: m.width, Cols: m.width, Stride: m.width, Data: sum}
+	return kernel.Matrix{Rows: m.width, Cols: m.width, Stride: m.width, Data: sum}
 }

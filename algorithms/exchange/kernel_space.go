@@ -13,6 +13,7 @@ import (
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/internal/qr"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/indices"
 )
 
 // A squared length outside the basis is rounding error below this share of the kernel's diagonal.
@@ -29,8 +30,8 @@ type kernelSpace struct {
 	// fitted holds the least-squares weights, of either sign.
 	fitted sparse.Weights
 	// gram holds the inner products of the pool's directions.
-	gram, coordinates, block kernel.Matrix[float64]
-	packed                   kernel.Packed[float64]
+	gram, coordinates, block kernel.Matrix
+	packed                   kernel.Packed
 	passes                   float64
 	// estimated is the last value of Loss.
 	estimated float64
@@ -45,8 +46,8 @@ func (k *kernelSpace) shape() shape {
 	return shape{dimension: len(k.Products), screenCost: entryCost * size, columnCost: size, room: largestPool}
 }
 
-func (k *kernelSpace) entries(dst *kernel.Matrix[float64], rows, cols []int) kernel.Matrix[float64] {
-	*dst = kernel.Matrix[float64]{Rows: len(rows), Cols: len(cols), Stride: len(cols), Data: resized(dst.Data, len(rows)*len(cols))}
+func (k *kernelSpace) entries(dst *kernel.Matrix, rows, cols []int) kernel.Matrix {
+	*dst = kernel.Matrix{Rows: len(rows), Cols: len(cols), Stride: len(cols), Data: resized(dst.Data, len(rows)*len(cols))}
 	if len(dst.Data) > 0 {
 		k.Entries(mat.NewDense(len(rows), len(cols), dst.Data), rows, cols)
 		if !(kernel.Norm(dst.Data) < tooLarge) {
@@ -58,7 +59,7 @@ func (k *kernelSpace) entries(dst *kernel.Matrix[float64], rows, cols []int) ker
 }
 
 // correlations sets dst to b − K·w on some rows, given their entries against the points of w.
-func (k *kernelSpace) correlations(dst []float64, rows []int, entries kernel.Matrix[float64], weights []float64) {
+func (k *kernelSpace) correlations(dst []float64, rows []int, entries kernel.Matrix, weights []float64) {
 	entries.Pass(dst, weights)
 	for i, row := range rows {
 		dst[i] = k.Products[row] - dst[i]
@@ -203,7 +204,7 @@ func (k *kernelSpace) column(dst []float64, j int) {
 	floats.SubTo(dst, k.gram.Row(j)[:len(dst)], dst)
 }
 
-func (k *kernelSpace) columns(dst kernel.Matrix[float64], js []int) {
+func (k *kernelSpace) columns(dst kernel.Matrix, js []int) {
 	packRows(&k.packed, k.coordinates, js)
 	k.packed.Product(dst, k.coordinates)
 	for i := range dst.Rows {
@@ -217,12 +218,9 @@ func (k *kernelSpace) columns(dst kernel.Matrix[float64], js []int) {
 // screen scores by the correlation alone, since a kernel has no vectors to probe.
 func (k *kernelSpace) screen(ctx context.Context, scores []float64, _ float64, anchorOf func(int) int, _ *rand.Rand) {
 	const block = 1024
-	rows := make([]int, 0, block)
+
 	for low := 0; low < len(scores) && ctx.Err() == nil; low += block {
-		rows = rows[:0]
-		for row := low; row < min(low+block, len(scores)); row++ {
-			rows = append(rows, row)
-		}
+		rows := indices.From(low, min(block, len(scores)-low))
 		k.correlations(scores[low:low+len(rows)], rows, k.entries(&k.block, rows, k.fitted.Points), k.fitted.Values)
 	}
 	anchors := map[int]float64{none: 0}

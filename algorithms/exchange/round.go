@@ -183,15 +183,15 @@ func (r *round) load(ctx context.Context, candidates []int, slots int) bool {
 }
 
 // invert returns L⁻¹, padded with zeros to the given number of columns.
-func invert(ctx context.Context, lower [][]float64, cols int) kernel.Matrix[float64] {
+func invert(ctx context.Context, lower [][]float64, cols int) kernel.Matrix {
 	// In a large triangle, a block of rows takes the part of all the rows before it as one product.
 	block := largeSupport
 	if len(lower) > largeSupport {
 		block = tileRows
 	}
-	w := kernel.NewMatrix[float64](len(lower), cols)
-	var done kernel.Packed[float64]
-	var left kernel.Matrix[float64]
+	w := kernel.NewMatrix(len(lower), cols)
+	var done kernel.Packed
+	var left kernel.Matrix
 	for first := 0; first < len(lower) && ctx.Err() == nil; first += block {
 		rows := lower[first:min(first+block, len(lower))]
 		reshape(&left, len(rows), first)

@@ -32,17 +32,17 @@ type tableau struct {
 	occupant                []int
 
 	// table is T above H, less the waiting updates: the products of the rows of left and right.
-	table       kernel.Matrix[float64]
-	left, right kernel.Matrix[float64]
+	table       kernel.Matrix
+	left, right kernel.Matrix
 	// E is the loaded one plus Σ signs[t]·history[t]·history[t]ᵀ.
-	history kernel.Matrix[float64]
+	history kernel.Matrix
 	signs   []float64
 	// forecasts says whether the pool is so large that columns are computed ahead.
 	forecasts bool
 	forecast  forecast
 
-	packed         kernel.Packed[float64]
-	leftTransposed kernel.Matrix[float64]
+	packed         kernel.Packed
+	leftTransposed kernel.Matrix
 	factors        []float64
 }
 
@@ -50,7 +50,7 @@ func (t *tableau) size() int { return len(t.pool.correlation) }
 
 // build sets T and H from the pool's coordinates A, and forgets all updates. W turns
 // coordinates into weights by slot, so T = A·W and H = Wᵀ·W: one product, with Wᵀ below A.
-func (t *tableau) build(ctx context.Context, w kernel.Matrix[float64], usedSlots int) {
+func (t *tableau) build(ctx context.Context, w kernel.Matrix, usedSlots int) {
 	size, slots := t.size(), len(t.occupant)
 	transposed := t.pool.coordinates.Slice(size, size+slots)
 	clear(transposed.Data)
@@ -89,7 +89,7 @@ func (t *tableau) row(dst []float64, j int) {
 func (t *tableau) inverseRow(dst []float64, slot int) { t.row(dst, t.size()+slot) }
 
 // gather returns a column of m, which is valid until the next call.
-func (t *tableau) gather(m kernel.Matrix[float64], col int) []float64 {
+func (t *tableau) gather(m kernel.Matrix, col int) []float64 {
 	t.factors = resized(t.factors, m.Rows)
 	for i := range t.factors {
 		t.factors[i] = m.Data[i*m.Stride+col]

@@ -36,8 +36,8 @@ type vectorSpace struct {
 	basis    *qr.Basis
 	residual []float64
 	// outside holds the parts of the pool's directions that the basis does not span.
-	outside       kernel.Matrix[float64]
-	onto, inverse kernel.Packed[float64]
+	outside       kernel.Matrix
+	onto, inverse kernel.Packed
 }
 
 func newVectorSpace(f *frame.Frame) *vectorSpace {
@@ -82,7 +82,7 @@ func (v *vectorSpace) factor(ctx context.Context, directions []direction) (kept 
 
 // factorBlocks is for a basis that does not fit in the cache.
 func (v *vectorSpace) factorBlocks(ctx context.Context, directions []direction) []bool {
-	kept, block := make([]bool, len(directions)), kernel.NewMatrix[float64](tileRows, v.X.Cols)
+	kept, block := make([]bool, len(directions)), kernel.NewMatrix(tileRows, v.X.Cols)
 	for low := 0; low < len(directions) && ctx.Err() == nil; low += tileRows {
 		own := directions[low:min(low+tileRows, len(directions))]
 		for i, d := range own {
@@ -103,7 +103,7 @@ func (v *vectorSpace) fitTarget(offset sparse.Weights) (coordinates []float64, l
 // would take a product with the whole basis; the products with a few random
 // vectors orthogonal to it give d to about 30%.
 func (v *vectorSpace) screen(ctx context.Context, scores []float64, floor float64, anchorOf func(int) int, rng *rand.Rand) {
-	probe, scratch := kernel.NewMatrix[float64](probes, v.X.Cols), make([]float64, v.basis.Q.Rows)
+	probe, scratch := kernel.NewMatrix(probes, v.X.Cols), make([]float64, v.basis.Q.Rows)
 	copy(probe.Row(0), v.residual)
 	for p := 1; p < probes; p++ {
 		for j := range probe.Row(p) {
@@ -117,7 +117,7 @@ func (v *vectorSpace) screen(ctx context.Context, scores []float64, floor float6
 		anchors := map[int][]float64{none: make([]float64, probes)}
 		for first := low; first < high && ctx.Err() == nil; first += tileRows {
 			rows := v.X.Slice(first, min(first+tileRows, high))
-			products := kernel.Matrix[float64]{Rows: rows.Rows, Cols: probes, Stride: probes, Data: buffer[:]}
+			products := kernel.Matrix{Rows: rows.Rows, Cols: probes, Stride: probes, Data: buffer[:]}
 			v.onto.Multiply(products, rows, false)
 			for i := range rows.Rows {
 				row := products.Row(i)
@@ -170,7 +170,7 @@ func (v *vectorSpace) column(dst []float64, j int) {
 	v.outside.Pass(dst, v.outside.Row(j))
 }
 
-func (v *vectorSpace) columns(dst kernel.Matrix[float64], js []int) {
+func (v *vectorSpace) columns(dst kernel.Matrix, js []int) {
 	packRows(&v.onto, v.outside, js)
 	v.onto.Product(dst, v.outside)
 }

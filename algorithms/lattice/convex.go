@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/pith/pith/internal/portable"
 )
 
 const (
@@ -61,7 +63,7 @@ func (s *convexSearch) solve(support []int) (at probe, err error) {
 	if at.loss, err = s.problem.Loss.Value(at.p); err != nil {
 		return at, err
 	}
-	if !finite(at.loss) {
+	if !portable.Finite(at.loss) {
 		return at, fmt.Errorf("the loss of the uniform distribution on support %v is %g, but must be finite", at.p.support, at.loss)
 	}
 	if err = s.differentiate(&at); err != nil {
@@ -101,7 +103,7 @@ func (s *convexSearch) differentiate(at *probe) error {
 		return err
 	}
 	at.gradient = g.restrict(at.p.support, func(v float64) float64 { return v })
-	if !at.gradient.everywhere(finite) {
+	if !at.gradient.everywhere(portable.Finite) {
 		return fmt.Errorf("the derivative is not finite on support %v", at.p.support)
 	}
 	return nil
@@ -110,7 +112,7 @@ func (s *convexSearch) differentiate(at *probe) error {
 // backtrack halves the step until the loss falls. It has not moved if the fall
 // on offer is lost in rounding.
 func (s *convexSearch) backtrack(at probe, step float64) (next probe, moved bool, err error) {
-	for ; step > 0 && finite(step); step /= 2 {
+	for ; step > 0 && portable.Finite(step); step /= 2 {
 		if err = s.projector.load(minus(at.p.Function, step, at.gradient), len(at.p.support)); err != nil {
 			return next, false, err
 		}

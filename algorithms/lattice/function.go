@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"math"
 	"slices"
 
 	"github.com/pith/pith/internal/indices"
+	"github.com/pith/pith/internal/portable"
 )
 
 // Function is an immutable real function on a lattice. It stores some cells one
@@ -46,7 +46,7 @@ func (l Lattice) Function(entries []Entry, rest float64) (Function, error) {
 	if len(l.levels) == 0 {
 		return Function{}, errNoLattice
 	}
-	if !finite(rest) {
+	if !portable.Finite(rest) {
 		return Function{}, fmt.Errorf("the value of the other cells is %g, but must be finite", rest)
 	}
 	values := make(map[key]float64, len(entries))
@@ -54,7 +54,7 @@ func (l Lattice) Function(entries []Entry, rest float64) (Function, error) {
 		if err := l.checkCell(e.Cell); err != nil {
 			return Function{}, err
 		}
-		if !finite(e.Value) {
+		if !portable.Finite(e.Value) {
 			return Function{}, fmt.Errorf("the value of cell %v is %g, but must be finite", e.Cell, e.Value)
 		}
 		k := keyOf(e.Cell)
@@ -101,7 +101,7 @@ func (l Lattice) Tabulate(value func(cell []int) float64) (Function, error) {
 		return Function{}, err
 	}
 	f := Function{lattice: l, listed: listed}
-	if !f.everywhere(finite) {
+	if !f.everywhere(portable.Finite) {
 		return Function{}, errors.New("a tabulated value is not finite")
 	}
 	return f, nil
@@ -132,8 +132,6 @@ func listings(values map[key]float64) []listing {
 }
 
 func byKey(a, b listing) int { return cmp.Compare(a.key, b.key) }
-
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 
 // Lattice returns the domain of f.
 func (f Function) Lattice() Lattice { return f.lattice }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pith/pith/algorithms/iht"
 	"github.com/pith/pith/algorithms/solver"
+	"github.com/pith/pith/internal/portable"
 )
 
 // Settings controls [IHT].
@@ -40,7 +41,7 @@ func IHT(ctx context.Context, p Problem, start Distribution, s Settings) (Result
 	if len(start.support) > p.Size {
 		return Result{}, fmt.Errorf("the start has a support of %d coordinates, but the size is %d", len(start.support), p.Size)
 	}
-	if !(s.Step.First > 0) || !finite(s.Step.First) {
+	if !(s.Step.First > 0) || !portable.Finite(s.Step.First) {
 		return Result{}, fmt.Errorf("the first step is %g, but must be positive and finite", s.Step.First)
 	}
 	d := &descent{ctx: ctx, problem: p, settings: s}
@@ -56,7 +57,7 @@ func IHT(ctx context.Context, p Problem, start Distribution, s Settings) (Result
 		return Result{}, d.err
 	case err != nil:
 		return Result{}, err
-	case !finite(out.Best.Value):
+	case !portable.Finite(out.Best.Value):
 		return Result{}, errors.New("no iterate had a finite loss")
 	}
 	return Result{out.Best.Point, out.Best.Value, out.Trace, out.Status, d.projector.supports}, nil

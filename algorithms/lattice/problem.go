@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/pith/pith/algorithms/solver"
+	"github.com/pith/pith/internal/portable"
 )
 
 // Problem asks for the Size-sparse distribution of least loss. A size past the
@@ -63,7 +64,7 @@ func (p Problem) selectSupport(ctx context.Context, done solver.Status, choose s
 	if r.Loss, err = p.Loss.Value(r.Distribution); err != nil {
 		return Result{}, err
 	}
-	if !finite(r.Loss) {
+	if !portable.Finite(r.Loss) {
 		return Result{}, fmt.Errorf("the least loss found is %g", r.Loss)
 	}
 	for i := range r.Trace {

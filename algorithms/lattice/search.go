@@ -141,7 +141,7 @@ func (s *klSearch) score(extra int) (float64, error) {
 
 func (s *klSearch) minimiser() (Distribution, error) {
 	mass := s.mass(none)
-	if mass == 0 || !finite(mass) {
+	if mass == 0 || !portable.Finite(mass) {
 		return Distribution{}, fmt.Errorf("the target's mass on the best support found is %g, so the KL divergence is infinite", mass)
 	}
 	return s.distribution(func(q float64) float64 { return q / mass }), nil

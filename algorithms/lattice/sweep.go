@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+
+	"github.com/pith/pith/internal/portable"
 )
 
 // none stands for no coordinate.
@@ -47,7 +49,7 @@ type sweptCell struct {
 
 // load prepares for supports of at most size coordinates, and empties T.
 func (s *sweep) load(f Function, size int) error {
-	if !f.everywhere(finite) {
+	if !f.everywhere(portable.Finite) {
 		return errors.New("the function is not finite on every cell")
 	}
 	s.f = f

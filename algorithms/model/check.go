@@ -3,21 +3,19 @@ package model
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/portable"
 )
 
 // Messages count rows and columns from 1.
 
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
-
 // firstNonFinite returns the position of the first NaN or infinity, or −1.
 func firstNonFinite(v []float64) int {
-	return slices.IndexFunc(v, func(value float64) bool { return !finite(value) })
+	return slices.IndexFunc(v, func(value float64) bool { return !portable.Finite(value) })
 }
 
 func checkScale(name string, scale float64) error {
@@ -51,7 +49,7 @@ func checkWeights(w sparse.Weights, n int) error {
 		return fmt.Errorf("there are %d weights for %d rows", len(w.Values), len(w.Points))
 	}
 	for i, value := range w.Values {
-		if value < 0 || !finite(value) {
+		if value < 0 || !portable.Finite(value) {
 			return fmt.Errorf("the weight of row %d is %g, but must be finite and not negative", w.Points[i]+1, value)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/fault"
 	"github.com/pith/pith/internal/indices"
+	"github.com/pith/pith/internal/portable"
 )
 
 const (
@@ -163,7 +164,7 @@ func evaluate(ctx context.Context, m Model, theta []float64, weights sparse.Weig
 }
 
 func (e taylor) finite() bool {
-	return finite(e.value) && firstNonFinite(e.gradient) < 0 && firstNonFinite(e.curvature.RawSymmetric().Data) < 0
+	return portable.Finite(e.value) && firstNonFinite(e.gradient) < 0 && firstNonFinite(e.curvature.RawSymmetric().Data) < 0
 }
 
 // noise bounds a change in the value that may be only rounding.

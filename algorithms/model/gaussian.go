@@ -97,7 +97,7 @@ func (g *Gaussian) LogLikelihoods(dst *mat.Dense, rows []int, draws *mat.Dense) 
 		floats.Div(floats.SubTo(dst, point, theta.Row(0)), g.noise)
 		return kernel.Dot(dst, dst) / 2
 	}
-	u, v := kernel.NewMatrix[float64](len(rows), p+2), kernel.NewMatrix[float64](theta.Rows, p+2)
+	u, v := kernel.NewMatrix(len(rows), p+2), kernel.NewMatrix(theta.Rows, p+2)
 	for i := range rows {
 		to := u.Row(i)
 		to[p], to[p+1] = 1, -standardise(to[:p], b.x.Row(i))
@@ -106,7 +106,7 @@ func (g *Gaussian) LogLikelihoods(dst *mat.Dense, rows []int, draws *mat.Dense) 
 		to := v.Row(s)
 		to[p], to[p+1] = -standardise(to[:p], theta.Row(s)), 1
 	}
-	var packed kernel.Packed[float64]
+	var packed kernel.Packed
 	packed.PackTransposed(v)
 	packed.Multiply(kernel.View(dst), u, false)
 }

@@ -3,7 +3,6 @@ package model
 import (
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -97,5 +96,5 @@ func SymmetricKL(a, b *Laplace) (float64, error) {
 	// For precisions A = UᵀU and B = VᵀV, tr(A⁻¹B) + tr(B⁻¹A) − 2p = ‖U⁻ᵀ(B − A)V⁻¹‖².
 	spread := a.precision.change(b.precision.matrix, b.precision)
 	shift := floats.SubTo(make([]float64, p), a.mode, b.mode)
-	return (math.Pow(spread, 2) + a.precision.square(shift) + b.precision.square(shift)) / 2, nil
+	return (float64(spread*spread) + a.precision.square(shift) + b.precision.square(shift)) / 2, nil
 }

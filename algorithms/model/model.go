@@ -17,6 +17,7 @@ import (
 
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/large"
+	"github.com/pith/pith/internal/portable"
 )
 
 // Model is a prior on unconstrained parameters and a likelihood for each row of
@@ -54,7 +55,7 @@ type Options struct {
 // check refuses options that no built-in model of n rows can use.
 func (o Options) check(n int) error {
 	err := cmp.Or(checkScale("prior", o.PriorScale), checkScale("noise", o.NoiseScale))
-	if !(o.DegreesOfFreedom >= 0) || !finite(o.DegreesOfFreedom) {
+	if !(o.DegreesOfFreedom >= 0) || !portable.Finite(o.DegreesOfFreedom) {
 		return fmt.Errorf("the degrees of freedom are %g, but must be positive and finite", o.DegreesOfFreedom)
 	}
 	if err == nil && o.Offset != nil {

@@ -34,7 +34,7 @@ type ordinal int
 
 func (f ordinal) atDraws(cuts [][]float64, draws int) rowLikelihood {
 	// A normal draw may swap the cuts around a rare class. Taking their distance keeps it finite.
-	gaps, below, above := kernel.NewMatrix[float64](int(f), draws), make([]float64, draws), make([]float64, draws)
+	gaps, below, above := kernel.NewMatrix(int(f), draws), make([]float64, draws), make([]float64, draws)
 	for class := 1; class < len(cuts); class++ {
 		for s, upper := range cuts[class] {
 			gaps.Row(class)[s] = math.Log(-math.Expm1(-math.Abs(upper - cuts[class-1][s])))

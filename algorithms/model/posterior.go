@@ -30,7 +30,7 @@ func (r *Regression) logPosterior(ctx context.Context, gradient []float64, curva
 	// A sum holds the value, the gradient and the curvature, in that order.
 	total := r.sumStrips(ctx, theta, weights, 1+p+p*p, func(sum []float64, w *workspace, first int, weights []float64) {
 		sum[0] += kernel.Dot(weights, w.strip.value)
-		r.addDerivatives(sum[1:1+p], kernel.Matrix[float64]{Rows: p, Cols: p, Stride: p, Data: sum[1+p:]}, w, first, weights)
+		r.addDerivatives(sum[1:1+p], kernel.Matrix{Rows: p, Cols: p, Stride: p, Data: sum[1+p:]}, w, first, weights)
 	})
 	copy(gradient, total[1:1+p])
 	curvature.CopySym(mat.NewSymDense(p, total[1+p:]))
@@ -77,7 +77,7 @@ func (r *Regression) sumStrips(ctx context.Context, theta []float64, weights spa
 
 // addDerivatives applies the chain rule to a strip. It fills the coefficients'
 // part of the curvature above the diagonal, and the rest, by whole rows, below it.
-func (r *Regression) addDerivatives(gradient []float64, curvature kernel.Matrix[float64], w *workspace, first int, weights []float64) {
+func (r *Regression) addDerivatives(gradient []float64, curvature kernel.Matrix, w *workspace, first int, weights []float64) {
 	s, p := &w.strip, r.columns
 	x := w.x.Slice(first, first+len(weights))
 	for a := range s.slope {

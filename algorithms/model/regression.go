@@ -79,7 +79,7 @@ type addend struct{ parameter, predictor int }
 type workspace struct {
 	batch
 	strip   strip
-	draws   kernel.Packed[float64]
+	draws   kernel.Packed
 	gram    kernel.Gram
 	addends []addend
 }
@@ -147,7 +147,7 @@ func (r *Regression) LogLikelihoods(dst *mat.Dense, rows []int, draws *mat.Dense
 	defer workspaces.Put(w)
 	w.read(r.data, rows)
 	out, theta := kernel.View(dst), kernel.View(draws)
-	byParameter := kernel.NewMatrix[float64](theta.Cols-r.coefficients(), theta.Rows)
+	byParameter := kernel.NewMatrix(theta.Cols-r.coefficients(), theta.Rows)
 	kernel.Transpose(byParameter, theta.Columns(r.coefficients(), theta.Cols))
 	extras := make([][]float64, len(r.extras))
 	for j := range extras {
@@ -156,9 +156,9 @@ func (r *Regression) LogLikelihoods(dst *mat.Dense, rows []int, draws *mat.Dense
 	logLikelihoods := r.likelihood.atDraws(extras, theta.Rows)
 
 	// The first linear predictor is made in place, and any others beforehand.
-	predictors, eta := []kernel.Matrix[float64]{out}, make([][]float64, r.sets)
+	predictors, eta := []kernel.Matrix{out}, make([][]float64, r.sets)
 	for a := 1; a < r.sets; a++ {
-		predictors = append(predictors, kernel.NewMatrix[float64](len(rows), theta.Rows))
+		predictors = append(predictors, kernel.NewMatrix(len(rows), theta.Rows))
 		w.draws.PackTransposed(theta.Columns(a*r.columns, (a+1)*r.columns))
 		w.draws.Multiply(predictors[a], w.x, false)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/fault"
+	"github.com/pith/pith/internal/portable"
 )
 
 // chunkRows is how many rows a model is asked for at a time.
@@ -111,7 +112,7 @@ func newCentring(draws *mat.Dense) centring {
 // centre subtracts their mean from the log-likelihoods of a row.
 func (c centring) centre(logLikelihoods []float64, row int) error {
 	mean := kernel.Dot(logLikelihoods, c) / float64(len(c))
-	if !finite(mean) {
+	if !portable.Finite(mean) {
 		return fault.Failure(fmt.Errorf("the log-likelihood of row %d is not finite at every draw", row+1))
 	}
 	kernel.Axpy(logLikelihoods, -mean, c)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/pith/pith/algorithms/constraint"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/indices"
 	"github.com/pith/pith/internal/progress"
 )
 
@@ -239,7 +240,7 @@ func TestThinningFarOutdoesARandomSample(t *testing.T) {
 		}
 	}
 	// The walk alone, without the swaps, must balance its halves too.
-	first, _ := halve(k.blocks[0].stored, upTo(n), thinningFailure/n, rng)
+	first, _ := halve(k.blocks[0].stored, indices.UpTo(n), thinningFailure/n, rng)
 	if mmd2, random := must(k.MMD2(Even(first))), expected*size/n; mmd2 > random/3 {
 		t.Errorf("a half has %g, and a random one %g", mmd2, random)
 	}

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/internal/indices"
 	"github.com/pith/pith/internal/portable"
 	"github.com/pith/pith/internal/progress"
 )
@@ -179,10 +180,7 @@ func (d *data) pass(ctx context.Context, stage string, others int, visit func(ba
 	step := d.batch(1 + others/len(d.classes))
 	for low := 0; low < d.n && ctx.Err() == nil; low += step {
 		progress.Report(ctx, stage, float64(low)/float64(d.n))
-		rows := upTo(min(step, d.n-low))
-		for i := range rows {
-			rows[i] += low
-		}
+		rows := indices.From(low, min(step, d.n-low))
 		batch, err := d.cloud(rows)
 		if err != nil {
 			return err

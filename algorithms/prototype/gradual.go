@@ -12,6 +12,7 @@ import (
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/indices"
 	"github.com/pith/pith/internal/portable"
 )
 
@@ -94,7 +95,7 @@ func jitteredWeights(n int, seed uint64) sparse.Weights {
 		values[i] = 1 + float64(gradualJitter*portable.Normal(rng))
 	}
 	floats.Scale(1/portable.Sum(values), values)
-	return sparse.Weights{Points: upTo(n), Values: values}
+	return sparse.Weights{Points: indices.UpTo(n), Values: values}
 }
 
 // gradualPath is the iterate on its way to one size.

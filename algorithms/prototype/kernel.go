@@ -2,7 +2,7 @@
 //
 // The loss is the squared maximum mean discrepancy between the n rows and the
 // prototypes, MMD²(w) = wᵀKw − 2wᵀb + mean(b), where K is a [Kernel], b = K·1/n
-// and w lies on the simplex. [Exchange], [IHT] and [Greedy] minimise it,
+// and w lies on the simplex. [Choose] serves data of any size. On a kernel, [Exchange], [IHT] and [Greedy] minimise it,
 // [SetCover] is a baseline that does not, and a [Scorer] judges prototypes as a classifier.
 package prototype
 
@@ -17,6 +17,7 @@ import (
 
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/indices"
 	"github.com/pith/pith/internal/portable"
 	"github.com/pith/pith/internal/progress"
 )
@@ -136,7 +137,7 @@ func (k *Kernel) fill(ctx context.Context, memory int64) error {
 			k.means[point] = sums[p] / n
 		}
 	}
-	k.grandMean = k.meanOver(upTo(k.Len()))
+	k.grandMean = k.meanOver(indices.UpTo(k.Len()))
 	return nil
 }
 

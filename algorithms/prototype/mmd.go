@@ -10,6 +10,7 @@ import (
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/indices"
 	"github.com/pith/pith/internal/portable"
 )
 
@@ -49,7 +50,7 @@ func (k *Kernel) loss(w sparse.Weights) float64 {
 		product := make([]float64, len(s.rows))
 		if b.stored == nil {
 			among := block{x: gather(b.x, s.rows)}
-			among.combine(product, share{upTo(len(s.rows)), s.weights}, k.gamma)
+			among.combine(product, share{indices.UpTo(len(s.rows)), s.weights}, k.gamma)
 		} else {
 			kernel.MulVec(product, b.among(s.rows, k.gamma), s.weights)
 		}
@@ -66,15 +67,6 @@ func (k *Kernel) lossBound(ctx context.Context, w sparse.Weights) float64 {
 		return k.guide.bound(ctx, w)
 	}
 	return k.loss(w)
-}
-
-// upTo returns 0 … n−1.
-func upTo(n int) []int {
-	indices := make([]int, n)
-	for i := range indices {
-		indices[i] = i
-	}
-	return indices
 }
 
 func (k *Kernel) checkSize(size int) error {

@@ -15,6 +15,7 @@ import (
 	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/indices"
 	"github.com/pith/pith/internal/portable"
 	"github.com/pith/pith/internal/progress"
 )
@@ -88,7 +89,7 @@ func (s *piecewise) sweeps(ctx context.Context, stage string, pieceSize, count i
 	neighboursGain, scatteredGain := 1.0, 1.0
 	for sweep := range count {
 		neighbours, left := neighboursGain >= scatteredGain, 1.0
-		pieces := s.divide(upTo(s.kernel.Len()), pieceSize, neighbours)
+		pieces := s.divide(indices.UpTo(s.kernel.Len()), pieceSize, neighbours)
 		for i, piece := range pieces {
 			progress.Report(ctx, stage, (float64(sweep)+float64(i)/float64(len(pieces)))/float64(count))
 			share, err := s.improve(ctx, piece)

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/pith/pith/algorithms/internal/top"
+	"github.com/pith/pith/internal/indices"
 	"github.com/pith/pith/internal/portable"
 )
 
@@ -54,7 +55,7 @@ func (d *data) isSmall(poolSize int) bool {
 
 // wholePool makes every row a candidate.
 func (d *data) wholePool(ctx context.Context, weighted bool) (*pool, error) {
-	p := &pool{data: d, rows: upTo(d.n)}
+	p := &pool{data: d, rows: indices.UpTo(d.n)}
 	x, err := d.read(p.rows)
 	if err != nil {
 		return nil, err

@@ -9,7 +9,7 @@ import (
 // rowMaker computes single rows of a kernel, from the transposes of its blocks.
 type rowMaker struct {
 	kernel  *Kernel
-	columns []kernel.Matrix[float64]
+	columns []kernel.Matrix
 	squares [][]float64
 	buffer  []float64
 }

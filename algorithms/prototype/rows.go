@@ -51,11 +51,10 @@ func checkLabels(labels []int, n int) error {
 // byClass lists the rows of each class, in order of first appearance.
 func byClass(labels []int) [][]int {
 	var classes [][]int
-	index := map[int]int{}
+	numbers := map[int]int{}
 	for i, label := range labels {
-		c, seen := index[label]
-		if !seen {
-			c, index[label] = len(classes), len(classes)
+		c := numberOf(numbers, label)
+		if c == len(classes) {
 			classes = append(classes, nil)
 		}
 		classes[c] = append(classes[c], i)

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/internal/indices"
 )
 
 // scorerEntries limits the stored distances to 256 MiB.
@@ -72,7 +74,7 @@ func (s *Scorer) ErrorRate(ctx context.Context, points, labels []int) (float64, 
 	var chosen *mat.Dense
 	distances, rows := new(mat.Dense), points
 	if s.stored == nil {
-		chosen, rows = gather(s.candidates, points), upTo(len(points))
+		chosen, rows = gather(s.candidates, points), indices.UpTo(len(points))
 	}
 	wrong := 0
 	for low, high := range tiles(len(s.truth)) {

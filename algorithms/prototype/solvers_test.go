@@ -12,6 +12,7 @@ import (
 	"github.com/pith/pith/algorithms/constraint"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/indices"
 )
 
 func (in instance) gradient(w sparse.Weights) []float64 {
@@ -65,7 +66,7 @@ func TestRefitWithRepeatedRows(t *testing.T) {
 func TestGreedyTakesTheBestAddition(t *testing.T) {
 	eachInstance(t, 5, 25, 3, func(in instance, _ *rand.Rand) {
 		order, status, err := Greedy(t.Context(), in.kernel, 25)
-		if err != nil || status != solver.SizeReached || !slices.Equal(Even(order).Points, upTo(25)) {
+		if err != nil || status != solver.SizeReached || !slices.Equal(Even(order).Points, indices.UpTo(25)) {
 			t.Fatalf("Greedy gave %v, %s, %v", order, status, err)
 		}
 		for i := range order {

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/solver"
+	"github.com/pith/pith/internal/indices"
 )
 
 const (
@@ -67,7 +68,7 @@ func NewTrainingSet(ctx context.Context, x *mat.Dense, labels []int, s TrainingS
 	if err := s.check(x); err != nil {
 		return nil, err
 	}
-	t := &TrainingSet{queries: &mat.Dense{}, n: n, sources: append(upTo(n), s.Sources...)}
+	t := &TrainingSet{queries: &mat.Dense{}, n: n, sources: append(indices.UpTo(n), s.Sources...)}
 	for _, source := range t.sources {
 		t.labels = append(t.labels, labels[source])
 	}

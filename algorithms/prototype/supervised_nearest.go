@@ -101,14 +101,14 @@ func (t *TrainingSet) listNearest(ctx context.Context, memory int64) error {
 	t.listed = min(t.n-1, max(shortestList, affordable))
 	t.nearest = make([][]nearRow, count)
 	queries := kernel.View(t.queries)
-	var rows kernel.Packed[float64]
+	var rows kernel.Packed
 	rows.PackTransposed(queries.Slice(0, t.n))
 	listed := progress.Counter(ctx, "listing neighbours", count)
 	kernel.Parallel(count, listBlock, func(low, high int) {
 		if ctx.Err() != nil {
 			return
 		}
-		dots := kernel.NewMatrix[float64](listBatch, t.n)
+		dots := kernel.NewMatrix(listBatch, t.n)
 		for first := low; first < high && ctx.Err() == nil; first += listBatch {
 			end := min(first+listBatch, high)
 			rows.Multiply(dots.Slice(0, end-first), queries.Slice(first, end), false)

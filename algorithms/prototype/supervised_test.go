@@ -15,6 +15,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/solver"
+	"github.com/pith/pith/internal/indices"
 )
 
 // labelled is a training set beside its loss worked out from the definition.
@@ -45,7 +46,7 @@ func (l labelled) loss(points []int, factor float64, neighbours int) float64 {
 	var queries mat.Dense
 	queries.Stack(l.x, l.settings.Variants)
 	loss := 0.0
-	for query, source := range append(upTo(n), l.settings.Sources...) {
+	for query, source := range append(indices.UpTo(n), l.settings.Sources...) {
 		distances := make([]float64, n)
 		for row := range n {
 			distances[row] = floats.Distance(queries.RawRowView(query), l.x.RawRowView(row), 2)
@@ -119,7 +120,7 @@ func TestNearestListsAreTheStartOfCompleteOnes(t *testing.T) {
 func TestSupervisedLossNeverRises(t *testing.T) {
 	for _, c := range voteCases {
 		l := newLabelled(t, c.n, c.d, c.memory)
-		start := upTo(c.size)
+		start := indices.UpTo(c.size)
 		first := l.loss(start, 1, c.neighbours)
 		previous := first
 		for sweeps := 1; sweeps <= 4; sweeps++ {

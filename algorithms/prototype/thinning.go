@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/internal/indices"
 	"github.com/pith/pith/internal/portable"
 )
 
@@ -36,7 +37,7 @@ func CompressThin(ctx context.Context, k *Kernel, size, oversampling int, rng *r
 	case oversampling < 0 || oversampling > mostOversampling:
 		return nil, fmt.Errorf("the oversampling is %d, but must be from 0 to %d", oversampling, mostOversampling)
 	}
-	points := upTo(k.Len())
+	points := indices.UpTo(k.Len())
 	for run := 4 << (2 * oversampling); run <= len(points) && len(points) > size<<oversampling; run *= 2 {
 		var halves []int
 		for own := range slices.Chunk(points, run) {
@@ -63,7 +64,7 @@ func (k *Kernel) thin(points []int, size int, rng *rand.Rand) []int {
 	k.entries(gram, points, points)
 	kernel.MulVec(means, gram, slices.Repeat([]float64{1 / float64(n)}, n))
 
-	parts := [][]int{upTo(n)}
+	parts := [][]int{indices.UpTo(n)}
 	for len(parts[0]) > size {
 		var halves [][]int
 		for _, part := range parts {

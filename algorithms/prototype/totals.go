@@ -5,15 +5,12 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/pith/pith/algorithms/internal/rake"
 	"github.com/pith/pith/internal/portable"
 )
 
-const (
-	// Raking ends once every margin is right to rounding, or is given up after this many sweeps.
-	rakedError, mostRakes = 1e-13, 2000
-	// floorSlack lets a group that gives all its rows carry its floors after rounding.
-	floorSlack = 1e-9
-)
+// floorSlack lets a group that gives all its rows carry its floors after rounding.
+const floorSlack = 1e-9
 
 // crossed numbers the rows by their groups in all the groupings. It is nil if there are none.
 func crossed(groupings [][]int) []int {
@@ -53,11 +50,16 @@ func (c *cells) weigh(mass []float64, groupings [][]int) {
 			totals[number] += mass[row]
 		}
 	}
-	margins := make([]margin, len(groupings))
+	margins := make([]rake.Margin, len(groupings))
 	for i, grouping := range groupings {
 		margins[i] = newMargin(grouping, examples, mass)
 	}
-	c.rule.Totals = rake(totals, margins)
+	// Where the totals cannot meet all the margins, they meet the first.
+	margins[0].Fit(totals)
+	c.rule.Totals = slices.Clone(totals)
+	if slices.Reverse(margins); !rake.All(c.rule.Totals, margins) {
+		c.rule.Totals = totals
+	}
 	for group, count := range c.groupCounts() {
 		c.rule.Floor = min(c.rule.Floor, (1-floorSlack)*c.rule.Totals[group]/float64(count))
 	}
@@ -74,49 +76,18 @@ func (c cells) groupCounts() []int {
 	return counts
 }
 
-// margin gives the group of each crossed group in one grouping, and the groups' shares of the mass.
-type margin struct {
-	of     []int
-	shares []float64
-}
-
-func newMargin(grouping, examples []int, mass []float64) margin {
-	var m margin
+// newMargin gives the group of each crossed group in one grouping, and the groups' shares of the mass.
+func newMargin(grouping, examples []int, mass []float64) (m rake.Margin) {
 	numbers := map[int]int{}
 	for _, row := range examples {
-		m.of = append(m.of, numberOf(numbers, grouping[row]))
+		m.Groups = append(m.Groups, numberOf(numbers, grouping[row]))
 	}
-	m.shares = make([]float64, len(numbers))
+	m.Totals = make([]float64, len(numbers))
 	for row, group := range grouping {
 		if number, ok := numbers[group]; ok {
-			m.shares[number] += mass[row]
+			m.Totals[number] += mass[row]
 		}
 	}
-	floats.Scale(1/portable.Sum(m.shares), m.shares)
+	floats.Scale(1/portable.Sum(m.Totals), m.Totals)
 	return m
-}
-
-// fit scales the totals to the margin, and returns how far they were from it.
-func (m margin) fit(totals []float64) float64 {
-	sums := totalsBy(m.of, len(m.shares), totals)
-	for i, group := range m.of {
-		totals[i] *= m.shares[group] / sums[group]
-	}
-	return portable.Distance(sums, m.shares)
-}
-
-// rake scales totals to all the margins by iterative proportional fitting, or failing that to the first.
-func rake(totals []float64, margins []margin) []float64 {
-	margins[0].fit(totals)
-	raked := slices.Clone(totals)
-	for range mostRakes {
-		worst := 0.0
-		for _, m := range slices.Backward(margins) {
-			worst = max(worst, m.fit(raked))
-		}
-		if worst < rakedError {
-			return raked
-		}
-	}
-	return totals
 }

@@ -91,3 +91,6 @@ func Pow(x, y float64) float64 { return Exp(float64(y * Log(x))) }
 
 // Hypot returns √(a² + b²), without overflow or underflow.
 func Hypot(a, b float64) float64 { return Norm([]float64{a, b}) }
+
+// Finite reports whether v is neither NaN nor infinite.
+func Finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

@@ -87,7 +87,7 @@ func (f *Frame) sweep() float64 {
 	x := f.X
 	block := max(256, kernel.BlockRows(x.Cols))
 	f.Norms = make([]float64, x.Rows)
-	sums := kernel.NewMatrix[float64]((x.Rows+block-1)/block, x.Cols)
+	sums := kernel.NewMatrix((x.Rows+block-1)/block, x.Cols)
 	kernel.Parallel(x.Rows, block, func(low, high int) {
 		ones := [4]float64{1, 1, 1, 1}
 		for i := low; i < high; i += len(ones) {
@@ -120,7 +120,7 @@ func (f *Frame) rescale() (float64, error) {
 	}
 	_, exponent := math.Frexp(largest)
 	scale := math.Ldexp(1, -max(exponent, -1000))
-	scaled := kernel.NewMatrix[float64](f.X.Rows, f.X.Cols)
+	scaled := kernel.NewMatrix(f.X.Rows, f.X.Cols)
 	for i := range f.X.Rows {
 		floats.ScaleTo(scaled.Row(i), scale, f.X.Row(i))
 	}

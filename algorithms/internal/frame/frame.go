@@ -23,7 +23,7 @@ const ExactFit = 1e-13
 
 // Frame is a checked problem, scaled so that powers of its entries stay finite.
 type Frame struct {
-	X kernel.Matrix[float64]
+	X kernel.Matrix
 	// Scale is the power of two by which X and the target were multiplied.
 	Scale float64
 	// Norms holds the length of each row.

@@ -12,7 +12,7 @@ import (
 
 // pass is a request for dst = x·v.
 type pass struct {
-	x      kernel.Matrix[float64]
+	x      kernel.Matrix
 	dst, v []float64
 }
 
@@ -33,7 +33,7 @@ func SolveAll(ctx context.Context, problems []solver.Problem, settings []solver.
 	}
 	for waiting := true; waiting; {
 		var (
-			shared  kernel.Matrix[float64]
+			shared  kernel.Matrix
 			dsts, v [][]float64
 		)
 		for _, next := range resume {
@@ -59,6 +59,6 @@ func SolveAll(ctx context.Context, problems []solver.Problem, settings []solver.
 	return results, nil
 }
 
-func sameMatrix(a, b kernel.Matrix[float64]) bool {
+func sameMatrix(a, b kernel.Matrix) bool {
 	return &a.Data[0] == &b.Data[0] && a.Rows == b.Rows && a.Cols == b.Cols && a.Stride == b.Stride
 }

@@ -4,17 +4,14 @@ import (
 	"math/rand/v2"
 	"testing"
 	"time"
-	"unsafe"
-
-	"golang.org/x/exp/constraints"
 )
 
 const benchRows, benchDepth, benchCols = 100_000, 500, 300
 
-func benchMatrix[T constraints.Float](rows, cols int) Matrix[T] {
-	rng, m := rand.New(rand.NewPCG(1, 1)), NewMatrix[T](rows, cols)
+func benchMatrix(rows, cols int) Matrix {
+	rng, m := rand.New(rand.NewPCG(1, 1)), NewMatrix(rows, cols)
 	for i := range m.Data {
-		m.Data[i] = T(rng.Float64())
+		m.Data[i] = rng.Float64()
 	}
 	return m
 }
@@ -29,28 +26,18 @@ func fastest(b *testing.B, work func()) (seconds float64) {
 	return least.Seconds()
 }
 
-func benchmarkPass[T constraints.Float](b *testing.B) {
-	x, dst := benchMatrix[T](benchRows, benchDepth), make([]T, benchRows)
-	seconds := fastest(b, func() { x.Pass(dst, x.Row(0)) })
-	b.ReportMetric(1e-9*float64(len(x.Data))*float64(unsafe.Sizeof(T(0)))/seconds, "best-GB/s")
-}
-
-func benchmarkProduct[T constraints.Float](b *testing.B) {
-	x, right := benchMatrix[T](benchRows, benchDepth), benchMatrix[T](benchDepth, benchCols)
-	seconds := fastest(b, func() {
-		var packed Packed[T]
-		packed.Pack(right)
-		packed.Product(NewMatrix[T](benchRows, benchCols), x)
-	})
-	b.ReportMetric(2e-9*benchRows*benchDepth*benchCols/seconds, "best-GFLOP/s")
-}
-
 func BenchmarkPass(b *testing.B) {
-	b.Run("float64", benchmarkPass[float64])
-	b.Run("float32", benchmarkPass[float32])
+	x, dst := benchMatrix(benchRows, benchDepth), make([]float64, benchRows)
+	seconds := fastest(b, func() { x.Pass(dst, x.Row(0)) })
+	b.ReportMetric(1e-9*float64(len(x.Data))*8/seconds, "best-GB/s")
 }
 
 func BenchmarkProduct(b *testing.B) {
-	b.Run("float64", benchmarkProduct[float64])
-	b.Run("float32", benchmarkProduct[float32])
+	x, right := benchMatrix(benchRows, benchDepth), benchMatrix(benchDepth, benchCols)
+	seconds := fastest(b, func() {
+		var packed Packed
+		packed.Pack(right)
+		packed.Product(NewMatrix(benchRows, benchCols), x)
+	})
+	b.ReportMetric(2e-9*benchRows*benchDepth*benchCols/seconds, "best-GFLOP/s")
 }

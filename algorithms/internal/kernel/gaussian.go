@@ -16,11 +16,11 @@ const RBFColumns = gaussianCols
 // gaussian is the kernel exp(−gamma·‖a − b‖²) against some fixed rows b.
 type gaussian struct {
 	gamma   float64
-	rows    Packed[float64]
+	rows    Packed
 	squares []float64
 }
 
-func newGaussian(b Matrix[float64], gamma float64) *gaussian {
+func newGaussian(b Matrix, gamma float64) *gaussian {
 	g := &gaussian{gamma: gamma, squares: make([]float64, b.Rows)}
 	g.rows.PackTransposed(b)
 	for j := range g.squares {
@@ -30,7 +30,7 @@ func newGaussian(b Matrix[float64], gamma float64) *gaussian {
 }
 
 // entries sets dst[i][j] to the kernel between a_i and b_j, on the calling thread.
-func (g *gaussian) entries(dst, a Matrix[float64]) {
+func (g *gaussian) entries(dst, a Matrix) {
 	g.rows.Multiply(dst, a, false)
 	for i := range a.Rows {
 		GaussianRow(dst.Row(i), g.squares, Dot(a.Row(i), a.Row(i)), g.gamma)
@@ -65,7 +65,7 @@ func RBF(dst, a, b *mat.Dense, gamma float64) {
 // AddRBFSums adds Σ_j weights[j]·exp(−gamma·‖a_i − b_j‖²) to dst[i], on all cores.
 // It holds a copy of b, but never more than a tile of the entries. Under AVX-512
 // it takes a faster exponential than [Exp], so its last bits depend on the processor.
-func AddRBFSums(dst []float64, a, b Matrix[float64], weights []float64, gamma float64) {
+func AddRBFSums(dst []float64, a, b Matrix, weights []float64, gamma float64) {
 	parts := make([]*gaussian, (b.Rows+gaussianCols-1)/gaussianCols)
 	Parallel(b.Rows, gaussianCols, func(low, high int) {
 		parts[low/gaussianCols] = newGaussian(b.Slice(low, high), gamma)
@@ -80,7 +80,7 @@ func AddRBFSums(dst []float64, a, b Matrix[float64], weights []float64, gamma fl
 		for p, g := range parts {
 			for first := low; first < high; first += gaussianRows {
 				rows := a.Slice(first, min(first+gaussianRows, high))
-				dots := Matrix[float64]{Rows: rows.Rows, Cols: len(g.squares), Stride: gaussianCols, Data: tile[:]}
+				dots := Matrix{Rows: rows.Rows, Cols: len(g.squares), Stride: gaussianCols, Data: tile[:]}
 				g.rows.Multiply(dots, rows, false)
 				for i := range rows.Rows {
 					dst[first+i] += g.sum(dots.Row(i), weights[p*gaussianCols:], own[first-low+i])

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"testing"
 
-	"golang.org/x/exp/constraints"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
@@ -22,36 +21,36 @@ func eachInstructionSet(t *testing.T, test func(*testing.T)) {
 }
 
 // random returns a matrix with a stride longer than its rows, and NaN between them.
-func random[T constraints.Float](rng *rand.Rand, rows, cols int) Matrix[T] {
-	m := Matrix[T]{rows, cols, cols + 3, slices.Repeat([]T{T(math.NaN())}, rows*(cols+3))}
+func random(rng *rand.Rand, rows, cols int) Matrix {
+	m := Matrix{rows, cols, cols + 3, slices.Repeat([]float64{math.NaN()}, rows*(cols+3))}
 	for i := range rows {
 		for j := range cols {
-			m.Row(i)[j] = T(rng.NormFloat64())
+			m.Row(i)[j] = rng.NormFloat64()
 		}
 	}
 	return m
 }
 
-func plainDot[T constraints.Float](a, b []T) (sum float64) {
+func plainDot(a, b []float64) (sum float64) {
 	for i := range a {
-		sum += float64(a[i]) * float64(b[i])
+		sum += a[i] * b[i]
 	}
 	return sum
 }
 
-func near[T constraints.Float](t *testing.T, what string, got T, want, tolerance float64) {
+func near(t *testing.T, what string, got float64, want, tolerance float64) {
 	t.Helper()
-	if !(math.Abs(float64(got)-want) <= tolerance) {
+	if !(math.Abs(got-want) <= tolerance) {
 		t.Fatalf("%s is %v, want %v", what, got, want)
 	}
 }
 
-func testVectors[T constraints.Float](t *testing.T, tolerance float64) {
+func testVectors(t *testing.T, tolerance float64) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for cols := range 150 {
 		rows := 1 + cols%11
-		x, v, order := random[T](rng, rows, cols), random[T](rng, 1, cols).Row(0), rng.Perm(rows)
-		all, some := make([]T, rows), make([]T, rows)
+		x, v, order := random(rng, rows, cols), random(rng, 1, cols).Row(0), rng.Perm(rows)
+		all, some := make([]float64, rows), make([]float64, rows)
 		x.Pass(all, v)
 		x.DotsOf(some, order, v)
 		for i := range rows {
@@ -59,12 +58,12 @@ func testVectors[T constraints.Float](t *testing.T, tolerance float64) {
 			near(t, "Pass", all[i], plainDot(x.Row(i), v), tolerance)
 			near(t, "DotsOf", some[i], plainDot(x.Row(order[i]), v), tolerance)
 		}
-		weights := random[T](rng, 1, rows).Row(0)
+		weights := random(rng, 1, rows).Row(0)
 		inOrder, permuted := slices.Clone(v), slices.Clone(v)
 		x.AddAll(inOrder, weights)
 		x.AddRows(permuted, order, weights)
 		for j := range cols {
-			wantInOrder, wantPermuted := float64(v[j]), float64(v[j])
+			wantInOrder, wantPermuted := v[j], v[j]
 			for i, weight := range weights {
 				wantInOrder += float64(weight * x.Row(i)[j])
 				wantPermuted += float64(weight * x.Row(order[i])[j])
@@ -75,15 +74,15 @@ func testVectors[T constraints.Float](t *testing.T, tolerance float64) {
 	}
 }
 
-func testProducts[T constraints.Float](t *testing.T, tolerance float64) {
+func testProducts(t *testing.T, tolerance float64) {
 	rng := rand.New(rand.NewPCG(3, 4))
-	var packed Packed[T]
+	var packed Packed
 	for _, shape := range [][3]int{{1, 1, 1}, {3, 0, 5}, {5, 7, 49}, {8, 4, 48}, {97, 33, 25}, {203, 530, 9}} {
 		rows, depth, cols := shape[0], shape[1], shape[2]
-		a, b, c := random[T](rng, rows, depth), random[T](rng, cols, depth), random[T](rng, rows, cols)
+		a, b, c := random(rng, rows, depth), random(rng, cols, depth), random(rng, rows, cols)
 		packed.PackTransposed(b)
 		packed.Product(c, a)
-		flipped := NewMatrix[T](depth, cols)
+		flipped := NewMatrix(depth, cols)
 		for i := range flipped.Data {
 			flipped.Data[i] = b.Row(i % cols)[i/cols]
 		}
@@ -93,7 +92,7 @@ func testProducts[T constraints.Float](t *testing.T, tolerance float64) {
 			for j := range cols {
 				near(t, "twice the product", c.Row(i)[j], 2*plainDot(a.Row(i), b.Row(j)), tolerance)
 			}
-			if beyond := c.Data[i*c.Stride+cols]; !math.IsNaN(float64(beyond)) {
+			if beyond := c.Data[i*c.Stride+cols]; !math.IsNaN(beyond) {
 				t.Fatalf("shape %v: wrote %v past the end of row %d", shape, beyond, i)
 			}
 		}
@@ -102,10 +101,10 @@ func testProducts[T constraints.Float](t *testing.T, tolerance float64) {
 
 func TestAgainstPlainLoops(t *testing.T) {
 	eachInstructionSet(t, func(t *testing.T) {
-		testVectors[float64](t, 1e-12)
-		testVectors[float32](t, 1e-4)
-		testProducts[float64](t, 1e-11)
-		testProducts[float32](t, 1e-3)
+		testVectors(t, 1e-12)
+
+		testProducts(t, 1e-11)
+
 	})
 }
 
@@ -138,12 +137,12 @@ func TestRBF(t *testing.T) {
 
 func TestSameBitsForAnyThreadsAndProcessor(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
-	x, b := random[float64](rng, 1001, 301), random[float64](rng, 30, 301)
+	x, b := random(rng, 1001, 301), random(rng, 30, 301)
 	compute := func(threads int) []float64 {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
-		pass, product := make([]float64, x.Rows), NewMatrix[float64](x.Rows, b.Rows)
+		pass, product := make([]float64, x.Rows), NewMatrix(x.Rows, b.Rows)
 		x.Pass(pass, b.Row(0))
-		var packed Packed[float64]
+		var packed Packed
 		packed.PackTransposed(b)
 		packed.Product(product, x)
 		sums, exponentials := make([]float64, x.Cols), floats.ScaleTo(make([]float64, x.Rows), 20, pass)

@@ -3,7 +3,6 @@ package kernel
 import (
 	"slices"
 
-	"golang.org/x/exp/constraints"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -12,18 +11,18 @@ const (
 	productRows  = 96
 	productDepth = 512
 	// largestTile bounds the entries of a tile under every instruction set.
-	largestTile = 8 * 48
+	largestTile = 8 * 24
 )
 
 // Packed is the right factor of a product, laid out in panels one tile wide.
 // Its zero value is ready for use, and packing again reuses its storage.
-type Packed[T constraints.Float] struct {
+type Packed struct {
 	depth, cols int
-	panels      []T
+	panels      []float64
 }
 
-func (p *Packed[T]) resize(depth, cols int) (width int) {
-	_, width = tileShape[T]()
+func (p *Packed) resize(depth, cols int) (width int) {
+	_, width = tileShape()
 	p.depth, p.cols = depth, cols
 	size := (cols + width - 1) / width * width * depth
 	p.panels = slices.Grow(p.panels[:0], size)[:size]
@@ -34,7 +33,7 @@ func (p *Packed[T]) resize(depth, cols int) (width int) {
 }
 
 // Pack makes p the matrix b.
-func (p *Packed[T]) Pack(b Matrix[T]) {
+func (p *Packed) Pack(b Matrix) {
 	width := p.resize(b.Rows, b.Cols)
 	for k := range b.Rows {
 		row := b.Row(k)
@@ -45,7 +44,7 @@ func (p *Packed[T]) Pack(b Matrix[T]) {
 }
 
 // PackTransposed makes p the matrix bᵀ.
-func (p *Packed[T]) PackTransposed(b Matrix[T]) {
+func (p *Packed) PackTransposed(b Matrix) {
 	width := p.resize(b.Cols, b.Rows)
 	if b.Cols == 0 {
 		return
@@ -68,20 +67,20 @@ func (p *Packed[T]) PackTransposed(b Matrix[T]) {
 }
 
 // Product sets c to a·p, on all cores.
-func (p *Packed[T]) Product(c, a Matrix[T]) {
+func (p *Packed) Product(c, a Matrix) {
 	Parallel(a.Rows, p.BlockRows(), func(low, high int) {
 		p.Multiply(c.Slice(low, high), a.Slice(low, high), false)
 	})
 }
 
 // BlockRows returns how many rows of a product with p are worth a thread's waking.
-func (p *Packed[T]) BlockRows() int {
+func (p *Packed) BlockRows() int {
 	const multiplications = 1 << 21
 	return productRows * max(1, multiplications/(productRows*max(1, p.depth*p.cols)))
 }
 
 // Multiply sets c to a·p, or with add to c + a·p, on the calling thread.
-func (p *Packed[T]) Multiply(c, a Matrix[T], add bool) {
+func (p *Packed) Multiply(c, a Matrix, add bool) {
 	if a.Cols != p.depth || c.Cols != p.cols || c.Rows != a.Rows {
 		panic("kernel: the shapes of a product do not match")
 	}
@@ -89,13 +88,13 @@ func (p *Packed[T]) Multiply(c, a Matrix[T], add bool) {
 }
 
 // multiplyPart uses only the columns first … last−1 of a, and as many columns of p as c has.
-func (p *Packed[T]) multiplyPart(c, a Matrix[T], first, last int, add bool) {
+func (p *Packed) multiplyPart(c, a Matrix, first, last int, add bool) {
 	if first == last && !add {
 		for i := range c.Rows {
 			clear(c.Row(i))
 		}
 	}
-	height, width := tileShape[T]()
+	height, width := tileShape()
 	for k := first; k < last; k += productDepth {
 		part := a.Columns(k, min(k+productDepth, last))
 		for low := 0; low < a.Rows; low += productRows {
@@ -120,9 +119,9 @@ func (p *Packed[T]) multiplyPart(c, a Matrix[T], first, last int, add bool) {
 }
 
 // edgeTile computes rows low … high−1 of a tile that overhangs c, through a buffer.
-func edgeTile[T constraints.Float](c, a Matrix[T], low, high int, panel []T, add bool) {
-	height, width := tileShape[T]()
-	var buffer [largestTile]T
+func edgeTile(c, a Matrix, low, high int, panel []float64, add bool) {
+	height, width := tileShape()
+	var buffer [largestTile]float64
 	through := func(low, high, first, stride int) {
 		for i := low; add && i < high; i++ {
 			copy(buffer[(i-first)*width:], c.Row(i))
@@ -143,7 +142,7 @@ func edgeTile[T constraints.Float](c, a Matrix[T], low, high int, panel []T, add
 
 // MulTrans sets dst, which must have the right shape, to a·bᵀ, on all cores.
 func MulTrans(dst, a, b *mat.Dense) {
-	var right Packed[float64]
+	var right Packed
 	right.PackTransposed(View(b))
 	right.Product(View(dst), View(a))
 }

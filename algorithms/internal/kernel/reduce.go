@@ -28,18 +28,18 @@ func Reduce(n, chunk, width int, add func(sum []float64, low, high int)) []float
 // Gram accumulates weighted products of rows with themselves. Its zero value is
 // ready for use, and holds only buffers.
 type Gram struct {
-	packed     Packed[float64]
+	packed     Packed
 	transposed []float64
 }
 
 // Add adds Xᵀ·diag(weights)·X to the square matrix in sum, on the calling thread.
 // Nil weights are all 1.
-func (g *Gram) Add(sum []float64, x Matrix[float64], weights []float64) {
-	g.AddTo(Matrix[float64]{Rows: x.Cols, Cols: x.Cols, Stride: x.Cols, Data: sum}, x, weights)
+func (g *Gram) Add(sum []float64, x Matrix, weights []float64) {
+	g.AddTo(Matrix{Rows: x.Cols, Cols: x.Cols, Stride: x.Cols, Data: sum}, x, weights)
 }
 
 // AddTo is Add for a sum that may be a block of a larger matrix.
-func (g *Gram) AddTo(sum, x Matrix[float64], weights []float64) {
+func (g *Gram) AddTo(sum, x Matrix, weights []float64) {
 	if x.Cols <= mostNarrow {
 		addNarrow(sum, x, weights)
 		return
@@ -55,14 +55,14 @@ func (g *Gram) AddTo(sum, x Matrix[float64], weights []float64) {
 		}
 	}
 	g.packed.Pack(x)
-	left := Matrix[float64]{Rows: x.Cols, Cols: x.Rows, Stride: x.Rows, Data: g.transposed}
+	left := Matrix{Rows: x.Cols, Cols: x.Rows, Stride: x.Rows, Data: g.transposed}
 	g.packed.Multiply(sum, left, true)
 }
 
 // mostNarrow is the most columns for which a tile would be nearly all padding.
 const mostNarrow = 4
 
-func addNarrow(sum, x Matrix[float64], weights []float64) {
+func addNarrow(sum, x Matrix, weights []float64) {
 	for a := range x.Cols {
 		for b := range a + 1 {
 			total := 0.0

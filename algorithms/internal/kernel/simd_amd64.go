@@ -5,70 +5,40 @@
 package kernel
 
 //go:noescape
-func dot1F64AVX2(dst *float64, x0 *float64, v *float64, n int)
+func dot1AVX2(dst *float64, x0 *float64, v *float64, n int)
 
 //go:noescape
-func dot4F64AVX2(dst *float64, x0 *float64, x1 *float64, x2 *float64, x3 *float64, v *float64, n int)
+func dot4AVX2(dst *float64, x0 *float64, x1 *float64, x2 *float64, x3 *float64, v *float64, n int)
 
 //go:noescape
-func axpy1F64AVX2(y *float64, alpha *float64, x0 *float64, n int)
+func axpy1AVX2(y *float64, alpha *float64, x0 *float64, n int)
 
 //go:noescape
-func axpy4F64AVX2(y *float64, alpha *float64, x0 *float64, x1 *float64, x2 *float64, x3 *float64, n int)
+func axpy4AVX2(y *float64, alpha *float64, x0 *float64, x1 *float64, x2 *float64, x3 *float64, n int)
 
 //go:noescape
-func tileF64AVX2(c *float64, cStride int, a *float64, aStride int, panel *float64, ahead *float64, depth int, add int)
+func tileAVX2(c *float64, cStride int, a *float64, aStride int, panel *float64, ahead *float64, depth int, add int)
 
 //go:noescape
-func dot1F32AVX2(dst *float32, x0 *float32, v *float32, n int)
+func expAVX2(v *float64, n int)
 
 //go:noescape
-func dot4F32AVX2(dst *float32, x0 *float32, x1 *float32, x2 *float32, x3 *float32, v *float32, n int)
+func dot1AVX512(dst *float64, x0 *float64, v *float64, n int)
 
 //go:noescape
-func axpy1F32AVX2(y *float32, alpha *float32, x0 *float32, n int)
+func dot4AVX512(dst *float64, x0 *float64, x1 *float64, x2 *float64, x3 *float64, v *float64, n int)
 
 //go:noescape
-func axpy4F32AVX2(y *float32, alpha *float32, x0 *float32, x1 *float32, x2 *float32, x3 *float32, n int)
+func axpy1AVX512(y *float64, alpha *float64, x0 *float64, n int)
 
 //go:noescape
-func tileF32AVX2(c *float32, cStride int, a *float32, aStride int, panel *float32, ahead *float32, depth int, add int)
+func axpy4AVX512(y *float64, alpha *float64, x0 *float64, x1 *float64, x2 *float64, x3 *float64, n int)
 
 //go:noescape
-func expF64AVX2(v *float64, n int)
+func tileAVX512(c *float64, cStride int, a *float64, aStride int, panel *float64, ahead *float64, depth int, add int)
 
 //go:noescape
-func dot1F64AVX512(dst *float64, x0 *float64, v *float64, n int)
-
-//go:noescape
-func dot4F64AVX512(dst *float64, x0 *float64, x1 *float64, x2 *float64, x3 *float64, v *float64, n int)
-
-//go:noescape
-func axpy1F64AVX512(y *float64, alpha *float64, x0 *float64, n int)
-
-//go:noescape
-func axpy4F64AVX512(y *float64, alpha *float64, x0 *float64, x1 *float64, x2 *float64, x3 *float64, n int)
-
-//go:noescape
-func tileF64AVX512(c *float64, cStride int, a *float64, aStride int, panel *float64, ahead *float64, depth int, add int)
-
-//go:noescape
-func dot1F32AVX512(dst *float32, x0 *float32, v *float32, n int)
-
-//go:noescape
-func dot4F32AVX512(dst *float32, x0 *float32, x1 *float32, x2 *float32, x3 *float32, v *float32, n int)
-
-//go:noescape
-func axpy1F32AVX512(y *float32, alpha *float32, x0 *float32, n int)
-
-//go:noescape
-func axpy4F32AVX512(y *float32, alpha *float32, x0 *float32, x1 *float32, x2 *float32, x3 *float32, n int)
-
-//go:noescape
-func tileF32AVX512(c *float32, cStride int, a *float32, aStride int, panel *float32, ahead *float32, depth int, add int)
-
-//go:noescape
-func expF64AVX512(v *float64, n int)
+func expAVX512(v *float64, n int)
 
 //go:noescape
 func logSigmoidAVX2(v *float64, n int)

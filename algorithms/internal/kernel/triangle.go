@@ -9,12 +9,12 @@ import (
 const directRows = 48
 
 // Transpose sets dst to mᵀ.
-func Transpose(dst, m Matrix[float64]) {
+func Transpose(dst, m Matrix) {
 	Parallel(m.Cols, max(32, BlockRows(m.Rows)), func(first, last int) { transpose(dst, m, first, last) })
 }
 
 // transpose sets the rows first … last−1 of dst, from so few rows of m at a time that they stay in the cache.
-func transpose(dst, m Matrix[float64], first, last int) {
+func transpose(dst, m Matrix, first, last int) {
 	const tile = 32
 	for low := 0; low < m.Rows; low += tile {
 		high := min(low+tile, m.Rows)
@@ -31,7 +31,7 @@ func transpose(dst, m Matrix[float64], first, last int) {
 // it reuses. Once its context ends it does no more, and its results mean nothing.
 type Algebra struct {
 	Context context.Context
-	right   Packed[float64]
+	right   Packed
 }
 
 // Shape says what a product may skip. Shapes are combined with |.
@@ -48,7 +48,7 @@ const (
 	Symmetric
 )
 
-func (l *Algebra) apply(c, a Matrix[float64], shape Shape) {
+func (l *Algebra) apply(c, a Matrix, shape Shape) {
 	Parallel(a.Rows, l.right.BlockRows(), func(low, high int) {
 		if l.Context.Err() != nil {
 			return
@@ -74,19 +74,19 @@ func (l *Algebra) apply(c, a Matrix[float64], shape Shape) {
 }
 
 // Mul sets c to a·b.
-func (l *Algebra) Mul(c, a, b Matrix[float64], shape Shape) {
+func (l *Algebra) Mul(c, a, b Matrix, shape Shape) {
 	l.right.Pack(b)
 	l.apply(c, a, shape)
 }
 
 // MulTrans sets c to a·bᵀ.
-func (l *Algebra) MulTrans(c, a, b Matrix[float64], shape Shape) {
+func (l *Algebra) MulTrans(c, a, b Matrix, shape Shape) {
 	l.right.PackTransposed(b)
 	l.apply(c, a, shape)
 }
 
 // Negate changes the sign of every entry.
-func (m Matrix[T]) Negate() {
+func (m Matrix) Negate() {
 	for i := range m.Rows {
 		row := m.Row(i)
 		for j, value := range row {
@@ -100,7 +100,7 @@ func (m Matrix[T]) Negate() {
 //
 // With T = L⁻¹ split in halves, L₂₁ = A₂₁T₁₁ᵀ, T₂₂ comes from A₂₂ − L₂₁L₂₁ᵀ,
 // and T₂₁ = −T₂₂L₂₁T₁₁, so nearly all the work is in products.
-func (l *Algebra) InvertFactor(a Matrix[float64], least []float64) {
+func (l *Algebra) InvertFactor(a Matrix, least []float64) {
 	n := a.Rows
 	if n <= directRows {
 		invertSmallFactor(a, least)
@@ -110,7 +110,7 @@ func (l *Algebra) InvertFactor(a Matrix[float64], least []float64) {
 	t11, upper := a.Slice(0, half).Columns(0, half), a.Slice(0, half).Columns(half, n)
 	t21, t22 := a.Slice(half, n).Columns(0, half), a.Slice(half, n).Columns(half, n)
 	l.InvertFactor(t11, least[:half])
-	l21 := NewMatrix[float64](n-half, half)
+	l21 := NewMatrix(n-half, half)
 	l.MulTrans(upper, t11, t21, LeftLower)
 	Transpose(l21, upper)
 	l21.Negate()
@@ -124,7 +124,7 @@ func (l *Algebra) InvertFactor(a Matrix[float64], least []float64) {
 }
 
 // invertSmallFactor finds each row of L, and from it the row of L⁻¹.
-func invertSmallFactor(a Matrix[float64], least []float64) {
+func invertSmallFactor(a Matrix, least []float64) {
 	var factorRow [directRows]float64
 	for i := range a.Rows {
 		row, done := a.Row(i), a.Slice(0, i).Columns(0, i)

@@ -3,18 +3,17 @@ package kernel
 import (
 	"math"
 
-	"golang.org/x/exp/constraints"
 	"gonum.org/v1/gonum/mat"
 )
 
 // Dot returns a·b.
-func Dot[T constraints.Float](a, b []T) (sum T) {
+func Dot(a, b []float64) (sum float64) {
 	if len(b) >= lineLength {
 		return dot1(a[:len(b)], b)
 	}
 	// The assembly would add these in the same order, but its call takes longer than they do.
 	for i, value := range a[:len(b)] {
-		sum += T(value * b[i])
+		sum += float64(value * b[i])
 	}
 	return sum
 }
@@ -25,7 +24,7 @@ func Norm(v []float64) float64 {
 }
 
 // Axpy adds alpha·x to y.
-func Axpy[T constraints.Float](y []T, alpha T, x []T) {
+func Axpy(y []float64, alpha float64, x []float64) {
 	axpy1(y, alpha, x[:len(y)])
 }
 
@@ -47,14 +46,14 @@ func Combine(dst []float64, x *mat.Dense, rows []int, weights []float64) {
 }
 
 // Pass sets dst[i] to row i times v, on all cores.
-func (m Matrix[T]) Pass(dst, v []T) {
+func (m Matrix) Pass(dst, v []float64) {
 	Parallel(m.Rows, BlockRows(m.Cols), func(low, high int) {
 		m.Slice(low, high).Dots(dst[low:high], v)
 	})
 }
 
 // PassEach is Pass for several vectors, with the same bits but one reading of m.
-func (m Matrix[T]) PassEach(dst, v [][]T) {
+func (m Matrix) PassEach(dst, v [][]float64) {
 	const together = 8
 	Parallel(m.Rows, BlockRows(m.Cols), func(low, high int) {
 		for i := low; i < high; i += together {
@@ -67,11 +66,11 @@ func (m Matrix[T]) PassEach(dst, v [][]T) {
 }
 
 // Dots sets dst[i] to row i times v, on the calling thread.
-func (m Matrix[T]) Dots(dst, v []T) {
+func (m Matrix) Dots(dst, v []float64) {
 	v = v[:m.Cols]
 	// Four rows far apart make four long streams, which the processor prefetches well.
 	gap, last := (m.Rows+3)/4, m.Rows-1
-	var out [4]T
+	var out [4]float64
 	for a := range gap {
 		b, c, d := min(a+gap, last), min(a+2*gap, last), min(a+3*gap, last)
 		dot4(&out, m.Row(a), m.Row(b), m.Row(c), m.Row(d), v)
@@ -80,10 +79,10 @@ func (m Matrix[T]) Dots(dst, v []T) {
 }
 
 // DotsOf sets dst[i] to row rows[i] times v, on the calling thread.
-func (m Matrix[T]) DotsOf(dst []T, rows []int, v []T) {
+func (m Matrix) DotsOf(dst []float64, rows []int, v []float64) {
 	v = v[:m.Cols]
 	last := len(rows) - 1
-	var out [4]T
+	var out [4]float64
 	for i := 0; i <= last; i += 4 {
 		dot4(&out, m.Row(rows[i]), m.Row(rows[min(i+1, last)]), m.Row(rows[min(i+2, last)]), m.Row(rows[min(i+3, last)]), v)
 		copy(dst[i:len(rows)], out[:])
@@ -91,7 +90,7 @@ func (m Matrix[T]) DotsOf(dst []T, rows []int, v []T) {
 }
 
 // AddRows adds Σ weights[i]·(row rows[i]) to dst, on the calling thread.
-func (m Matrix[T]) AddRows(dst []T, rows []int, weights []T) {
+func (m Matrix) AddRows(dst []float64, rows []int, weights []float64) {
 	dst = dst[:m.Cols]
 	i := 0
 	for ; i+4 <= len(rows); i += 4 {
@@ -103,7 +102,7 @@ func (m Matrix[T]) AddRows(dst []T, rows []int, weights []T) {
 }
 
 // AddAll adds Σ weights[i]·(row i) to dst, on the calling thread.
-func (m Matrix[T]) AddAll(dst, weights []T) {
+func (m Matrix) AddAll(dst, weights []float64) {
 	dst = dst[:m.Cols]
 	i := 0
 	for ; i+4 <= m.Rows; i += 4 {

@@ -10,7 +10,7 @@ import (
 // times in all, not for each row, by block Gram–Schmidt done twice (Barlow and Smoktunowicz, 2013):
 //
 //	X = C₁Q + R₁Q₁,  Q₁ = C₂Q + R₂Q₂,  so  X = (C₁ + R₁C₂)Q + R₁R₂Q₂.
-func (b *Basis) AddBlock(x kernel.Matrix[float64]) (kept []bool) {
+func (b *Basis) AddBlock(x kernel.Matrix) (kept []bool) {
 	lengths := make([]float64, x.Rows)
 	for i := range lengths {
 		lengths[i] = kernel.Norm(x.Row(i))
@@ -46,9 +46,9 @@ func (b *Basis) AddBlock(x kernel.Matrix[float64]) (kept []bool) {
 }
 
 // rejectBlock removes from the rows of x their parts in the span, and returns their coordinates.
-func (b *Basis) rejectBlock(x kernel.Matrix[float64]) kernel.Matrix[float64] {
-	transposed, coordinates := kernel.NewMatrix[float64](b.Q.Rows, x.Rows), kernel.NewMatrix[float64](x.Rows, b.Q.Rows)
-	var rows kernel.Packed[float64]
+func (b *Basis) rejectBlock(x kernel.Matrix) kernel.Matrix {
+	transposed, coordinates := kernel.NewMatrix(b.Q.Rows, x.Rows), kernel.NewMatrix(x.Rows, b.Q.Rows)
+	var rows kernel.Packed
 	rows.PackTransposed(x)
 	rows.Product(transposed, b.Q)
 	kernel.Transpose(coordinates, transposed)

@@ -13,18 +13,18 @@ import (
 
 // Basis is the factorisation.
 type Basis struct {
-	Q kernel.Matrix[float64]
+	Q kernel.Matrix
 	// L[i] holds the i+1 coordinates of row i.
 	L [][]float64
 	// A row is dependent if less than this share of its length is outside the span.
 	tolerance float64
 	scratch   []float64
-	packed    kernel.Packed[float64]
+	packed    kernel.Packed
 }
 
 // New returns an empty basis for rows of the given length.
 func New(cols int, tolerance float64) *Basis {
-	return &Basis{Q: kernel.NewMatrix[float64](0, cols), tolerance: tolerance}
+	return &Basis{Q: kernel.NewMatrix(0, cols), tolerance: tolerance}
 }
 
 // Truncate keeps the first rows.

@@ -30,7 +30,7 @@ func taylorCoefficients() (coefficients []float64) {
 // exp emits v[i] = e^v[i] for n a multiple of 8, by the steps of portable.Exp.
 // Arguments below −708 give zero, and those above 709 are taken as 709.
 func (t target) exp() {
-	count, lanes := 0, t.width/t.bytes
+	count, lanes := 0, t.width/size
 	constant := func(value float64) operand.Mem {
 		count++
 		memory := build.GLOBL(fmt.Sprintf("expConstant%dx%d", count, lanes), build.RODATA|build.NOPTR)
@@ -46,7 +46,7 @@ func (t target) exp() {
 		taylor[power] = constant(coefficient)
 	}
 
-	t.text("exp", "func(v *%[1]s, n int)")
+	t.text("exp", "func(v *float64, n int)")
 	v, n, i := param("v"), param("n"), counter()
 	sweep("loop", i, n, lanes, func() {
 		entry := t.element(v, i, 0)

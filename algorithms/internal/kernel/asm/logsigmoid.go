@@ -16,11 +16,7 @@ import (
 func logSigmoid() {
 	const (
 		vectors     = 4
-		expDegree   = 13
 		atanhDegree = 15
-		ln2High     = 0x0.b17217f7p0
-		ln2Low      = math.Ln2 - ln2High
-		shifter     = 3 << 51
 		notGreater  = 10
 	)
 	count := 0
@@ -35,9 +31,8 @@ func logSigmoid() {
 	sign, lowest, highest, half, one := constant(math.Copysign(0, -1)), constant(-708), constant(708), constant(0.5), constant(1)
 	log2E, shift, high, low := constant(math.Log2E), constant(shifter), constant(ln2High), constant(ln2Low)
 	var taylor, atanh []operand.Mem
-	for power, factorial := 0, 1.0; power <= expDegree; power++ {
-		taylor = append(taylor, constant(1/factorial))
-		factorial *= float64(power + 1)
+	for _, coefficient := range taylorCoefficients() {
+		taylor = append(taylor, constant(coefficient))
 	}
 	for power := range atanhDegree + 1 {
 		atanh = append(atanh, constant(math.Ldexp(1/float64(2*power+1), -2*power)))

@@ -17,15 +17,13 @@ import (
 func main() {
 	build.ConstraintExpr("amd64")
 	for _, width := range []int{32, 64} {
-		for _, p := range []precision{double, single} {
-			t := target{p, width}
-			t.dots(1, 4)
-			t.dots(4, 1)
-			t.axpy(1)
-			t.axpy(4)
-			t.tile()
-		}
-		target{double, width}.exp()
+		t := target{width}
+		t.dots(1, 4)
+		t.dots(4, 1)
+		t.axpy(1)
+		t.axpy(4)
+		t.tile()
+		t.exp()
 	}
 	logSigmoid()
 	gaussian()
@@ -35,33 +33,16 @@ func main() {
 
 type instruction func(...operand.Op)
 
-// precision holds the instructions for one floating-point type.
-type precision struct {
-	bytes                                       int
-	move, broadcast, add, multiply, fma         instruction
-	moveOne, addOne, multiplyOne, horizontalAdd instruction
-}
+// size is the bytes of an entry.
+const size = 8
 
-var double = precision{
-	8, build.VMOVUPD, build.VBROADCASTSD, build.VADDPD, build.VMULPD, build.VFMADD231PD,
-	build.VMOVSD, build.VADDSD, build.VMULSD, func(o ...operand.Op) { build.VHADDPD(o[0], o[1], o[2]) },
-}
+// target emits routines on vectors of width bytes.
+type target struct{ width int }
 
-var single = precision{
-	4, build.VMOVUPS, build.VBROADCASTSS, build.VADDPS, build.VMULPS, build.VFMADD231PS,
-	build.VMOVSS, build.VADDSS, build.VMULSS, func(o ...operand.Op) { build.VHADDPS(o[0], o[1], o[2]) },
-}
-
-// target is a precision on vectors of width bytes.
-type target struct {
-	precision
-	width int
-}
-
-// text starts a routine; T in its signature stands for the element type.
+// text starts a routine.
 func (t target) text(name, signature string) {
 	isa := map[int]string{32: "AVX2", 64: "AVX512"}[t.width]
-	build.TEXT(fmt.Sprintf("%sF%d%s", name, 8*t.bytes, isa), build.NOSPLIT, fmt.Sprintf(signature, fmt.Sprint("float", 8*t.bytes)))
+	build.TEXT(name+isa, build.NOSPLIT, signature)
 	build.Pragma("noescape")
 }
 
@@ -79,9 +60,9 @@ func vectorRegister(i, width int) reg.Register {
 // width, or on one entry if that is scalar.
 func (t target) addProduct(x operand.Mem, factor, sum, width int) {
 	const spare = 14
-	multiply, add := t.multiply, t.add
+	multiply, add := build.VMULPD, build.VADDPD
 	if width == scalar {
-		multiply, add = t.multiplyOne, t.addOne
+		multiply, add = build.VMULSD, build.VADDSD
 	}
 	product, total := vectorRegister(spare, width), vectorRegister(sum, width)
 	multiply(x, vectorRegister(factor, width), product)
@@ -141,7 +122,7 @@ func counter() reg.Register {
 }
 
 func (t target) element(base, i reg.Register, offset int) operand.Mem {
-	return operand.Mem{Base: base, Index: i, Scale: uint8(t.bytes), Disp: offset}
+	return operand.Mem{Base: base, Index: i, Scale: size, Disp: offset}
 }
 
 func finish() {

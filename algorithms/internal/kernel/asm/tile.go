@@ -15,7 +15,7 @@ func (t target) tile() {
 	if t.width == 64 {
 		rows, vectors = 8, 3
 	}
-	t.text("tile", "func(c *%[1]s, cStride int, a *%[1]s, aStride int, panel, ahead *%[1]s, depth, add int)")
+	t.text("tile", "func(c *float64, cStride int, a *float64, aStride int, panel, ahead *float64, depth, add int)")
 	c, cStride, aStride, panel, depth := param("c"), param("cStride"), param("aStride"), param("panel"), param("depth")
 	sum := func(r, v int) int { return r*vectors + v }
 	loaded, splat := rows*vectors, rows*vectors+vectors
@@ -36,7 +36,7 @@ func (t target) tile() {
 	add := param("add")
 	build.TESTQ(add, add)
 	build.JZ(operand.LabelRef("start"))
-	eachOfTile(func(memory operand.Mem, register reg.Register) { t.move(memory, register) })
+	eachOfTile(func(memory operand.Mem, register reg.Register) { build.VMOVUPD(memory, register) })
 	build.Label("start")
 
 	// One base register serves three rows of a: base, base+stride, base+2·stride.
@@ -50,34 +50,34 @@ func (t target) tile() {
 	ahead := param("ahead")
 	steps := func(count int) func() {
 		return func() {
-			for line := 0; count > 1 && line < rows*count*t.bytes; line += cacheLine {
+			for line := 0; count > 1 && line < rows*count*size; line += cacheLine {
 				build.PREFETCHT0(operand.Mem{Base: ahead, Disp: line})
 			}
-			build.ADDQ(operand.U32(rows*count*t.bytes), ahead)
+			build.ADDQ(operand.U32(rows*count*size), ahead)
 			for step := range count {
 				for v := range vectors {
-					t.move(operand.Mem{Base: panel, Disp: (step*vectors + v) * t.width}, t.vector(loaded+v))
+					build.VMOVUPD(operand.Mem{Base: panel, Disp: (step*vectors + v) * t.width}, t.vector(loaded+v))
 				}
 				for r := range rows {
-					entry := operand.Mem{Base: bases[r/3], Disp: step * t.bytes}
+					entry := operand.Mem{Base: bases[r/3], Disp: step * size}
 					if r%3 > 0 {
 						entry.Index, entry.Scale = aStride, uint8(r%3)
 					}
-					t.broadcast(entry, t.vector(splat+r%2))
+					build.VBROADCASTSD(entry, t.vector(splat+r%2))
 					for v := range vectors {
-						t.fma(t.vector(loaded+v), t.vector(splat+r%2), t.vector(sum(r, v)))
+						build.VFMADD231PD(t.vector(loaded+v), t.vector(splat+r%2), t.vector(sum(r, v)))
 					}
 				}
 			}
 			build.ADDQ(operand.U32(count*vectors*t.width), panel)
 			for _, base := range bases {
-				build.ADDQ(operand.U32(count*t.bytes), base)
+				build.ADDQ(operand.U32(count*size), base)
 			}
 		}
 	}
 	i := counter()
 	sweep("unrolled", i, depth, 4, steps(4))
 	sweep("rest", i, depth, 1, steps(1))
-	eachOfTile(func(memory operand.Mem, register reg.Register) { t.move(register, memory) })
+	eachOfTile(func(memory operand.Mem, register reg.Register) { build.VMOVUPD(register, memory) })
 	finish()
 }

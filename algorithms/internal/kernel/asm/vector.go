@@ -12,7 +12,7 @@ const cacheLine = 64
 // dots emits dst[r] = x_r·v for the given number of rows, with lines cache
 // lines of partial sums a row.
 func (t target) dots(rows, lines int) {
-	t.text(fmt.Sprint("dot", rows), "func(dst, "+rowNames(rows)+", v *%[1]s, n int)")
+	t.text(fmt.Sprint("dot", rows), "func(dst, "+rowNames(rows)+", v *float64, n int)")
 	dst, x, v, n, i := param("dst"), rowParams(rows), param("v"), param("n"), counter()
 	perLine := cacheLine / t.width
 	sum := func(row, part int) int { return row*lines*perLine + part }
@@ -23,7 +23,7 @@ func (t target) dots(rows, lines int) {
 	accumulate := func(parts int) func() {
 		return func() {
 			for part := range parts {
-				t.move(t.element(v, i, part*t.width), t.vector(scratch))
+				build.VMOVUPD(t.element(v, i, part*t.width), t.vector(scratch))
 				for r := range rows {
 					t.addProduct(t.element(x[r], i, part*t.width), scratch, sum(r, part), t.width)
 				}
@@ -31,24 +31,24 @@ func (t target) dots(rows, lines int) {
 		}
 	}
 	if lines > 1 {
-		sweep("wide", i, n, lines*cacheLine/t.bytes, accumulate(lines*perLine))
+		sweep("wide", i, n, lines*cacheLine/size, accumulate(lines*perLine))
 	}
-	sweep("line", i, n, cacheLine/t.bytes, accumulate(perLine))
+	sweep("line", i, n, cacheLine/size, accumulate(perLine))
 	for r := range rows {
 		for part := perLine; part < lines*perLine; part++ {
 			into := t.vector(sum(r, part%perLine))
-			t.add(t.vector(sum(r, part)), into, into)
+			build.VADDPD(t.vector(sum(r, part)), into, into)
 		}
 		t.reduceLine(sum(r, 0), scratch)
 	}
 	sweep("tail", i, n, 1, func() {
-		t.moveOne(t.element(v, i, 0), vectorRegister(scratch, 16))
+		build.VMOVSD(t.element(v, i, 0), vectorRegister(scratch, 16))
 		for r := range rows {
 			t.addProduct(t.element(x[r], i, 0), scratch, sum(r, 0), scalar)
 		}
 	})
 	for r := range rows {
-		t.moveOne(vectorRegister(sum(r, 0), 16), operand.Mem{Base: dst, Disp: r * t.bytes})
+		build.VMOVSD(vectorRegister(sum(r, 0), 16), operand.Mem{Base: dst, Disp: r * size})
 	}
 	finish()
 }
@@ -61,20 +61,18 @@ func (t target) reduceLine(first, scratch int) {
 		upper = vectorRegister(scratch, 32)
 		build.VEXTRACTF64X4(operand.U8(1), t.vector(first), upper)
 	}
-	t.add(upper, half, half)
+	build.VADDPD(upper, half, half)
 	build.VEXTRACTF128(operand.U8(1), half, vectorRegister(scratch, 16))
-	t.add(vectorRegister(scratch, 16), quarter, quarter)
-	for lanes := 16 / t.bytes; lanes > 1; lanes /= 2 {
-		t.horizontalAdd(quarter, quarter, quarter)
-	}
+	build.VADDPD(vectorRegister(scratch, 16), quarter, quarter)
+	build.VHADDPD(quarter, quarter, quarter)
 }
 
 // axpy emits y += Σ alpha[r]·x_r, adding the rows in order.
 func (t target) axpy(rows int) {
-	t.text(fmt.Sprint("axpy", rows), "func(y, alpha, "+rowNames(rows)+" *%[1]s, n int)")
+	t.text(fmt.Sprint("axpy", rows), "func(y, alpha, "+rowNames(rows)+" *float64, n int)")
 	y, alpha, x, n, i := param("y"), param("alpha"), rowParams(rows), param("n"), counter()
 	for r := range rows {
-		t.broadcast(operand.Mem{Base: alpha, Disp: r * t.bytes}, t.vector(r))
+		build.VBROADCASTSD(operand.Mem{Base: alpha, Disp: r * size}, t.vector(r))
 	}
 	update := func(move instruction, width, vectors int) func() {
 		return func() {
@@ -88,8 +86,8 @@ func (t target) axpy(rows int) {
 			}
 		}
 	}
-	sweep("wide", i, n, 4*t.width/t.bytes, update(t.move, t.width, 4))
-	sweep("narrow", i, n, 32/t.bytes, update(t.move, 32, 1))
-	sweep("tail", i, n, 1, update(t.moveOne, scalar, 1))
+	sweep("wide", i, n, 4*t.width/size, update(build.VMOVUPD, t.width, 4))
+	sweep("narrow", i, n, 32/size, update(build.VMOVUPD, 32, 1))
+	sweep("tail", i, n, 1, update(build.VMOVSD, scalar, 1))
 	finish()
 }
