@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/pith/pith/algorithms/design"
+	"github.com/pith/pith/internal/plural"
 )
 
 // selectionColumn matches the columns that an earlier selection added.
@@ -86,7 +87,7 @@ func learnDesign(log *recorder, columns []design.Column, weights []float64) desi
 func noteConstant(log *recorder, names []string) {
 	const mostNamed = 3
 	if len(names) > mostNamed {
-		log.note(fmt.Sprintf("%d columns are constant, and are left out: %s", len(names), listNames(names, mostNamed)))
+		log.note(fmt.Sprintf("%d columns are constant, and are left out: %s", len(names), plural.List(names, mostNamed)))
 		return
 	}
 	for _, name := range names {

@@ -58,14 +58,17 @@ func (j *coresetJob) read(ctx context.Context) (c coresetColumns, err error) {
 		c.groups = append(c.groups, group.Values)
 	}
 	if j.Weights != "" {
-		c.weights = values[float64](weights.Values)
+		if c.weights, err = j.data.weights(weights.Values); err != nil {
+			return c, err
+		}
+		j.warnOfShares(c.weights)
 	}
 	for _, m := range j.models {
 		for _, predictor := range m.formula.Predictors() {
 			warnOfManyLevels(j.data.log, predictor.Values, byDefault, "[Predictors] or [Formula]")
 		}
 	}
-	return c, cmp.Or(j.checkWeights(c.weights), j.checkLogLik())
+	return c, j.checkLogLik()
 }
 
 // uses lists every use of a column, with its kind. The weights and the groups are among them.
@@ -130,17 +133,13 @@ func (j *coresetJob) resolveColumns() (err error) {
 	return err
 }
 
-func (j *coresetJob) checkWeights(weights []float64) error {
+func (j *coresetJob) warnOfShares(weights []float64) {
 	// Weights this small on average were probably scaled to shares.
 	const leastMean = 0.5
-	if row := slices.IndexFunc(weights, func(w float64) bool { return w < 0 }); row >= 0 {
-		return fmt.Errorf("[Weights]: %s of %q is %g, but a weight must not be negative", j.data.describeRow(row), j.Weights, weights[row])
-	}
 	if total := floats.Sum(weights); total < leastMean*float64(len(weights)) {
 		j.data.log.warn(j.Weights, fmt.Sprintf("the weights in %q sum to %.4g, so the %d rows count as only that many; "+
 			"if they are shares, scale them to the size of the sample", j.Weights, total, len(weights)))
 	}
-	return nil
 }
 
 // checkLogLik insists on a column for every row: only their order ties the

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pith/pith/algorithms/model"
 	"github.com/pith/pith/datasets/table"
+	"github.com/pith/pith/internal/plural"
 	"github.com/pith/pith/subset/internal/formula"
 )
 
@@ -57,7 +58,7 @@ func (j *coresetJob) plainFormula(ctx context.Context, family model.Family) (f *
 				return nil, err
 			}
 		}
-		j.data.log.note("without [Predictors], the model takes " + listNames(predictors, 30))
+		j.data.log.note("without [Predictors], the model takes " + plural.List(predictors, 30))
 	}
 	f = formula.Plain(j.Response, predictors)
 	for _, predictor := range f.Predictors() {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pith/pith/algorithms/design"
 	"github.com/pith/pith/algorithms/model"
+	"github.com/pith/pith/internal/plural"
 	"github.com/pith/pith/subset/internal/formula"
 )
 
@@ -148,7 +149,7 @@ func (m *codedModel) warnOfRedundancies(ctx context.Context, log *recorder, x *d
 			sources = append(sources, m.features[source].Name)
 		}
 		f := m.features[r.Feature]
-		log.warn(f.Column, fmt.Sprintf("%q duplicates what is in %s, so only the prior tells their coefficients apart", f.Name, listNames(sources, 10)))
+		log.warn(f.Column, fmt.Sprintf("%q duplicates what is in %s, so only the prior tells their coefficients apart", f.Name, plural.List(sources, 10)))
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/pith/pith/algorithms/design"
 	"github.com/pith/pith/algorithms/model"
 	"github.com/pith/pith/datasets/table"
+	"github.com/pith/pith/internal/plural"
 	"github.com/pith/pith/subset/internal/formula"
 )
 
@@ -122,11 +123,11 @@ func (m *codedModel) codeOutcome(log *recorder, success string) error {
 	at := slices.Index(levels, success)
 	switch {
 	case len(levels) < 2:
-		return fmt.Errorf("%s: a logistic model needs 2 levels, but %q has %d: %s", m.option(), name, len(levels), listNames(levels, 10))
+		return fmt.Errorf("%s: a logistic model needs 2 levels, but %q has %d: %s", m.option(), name, len(levels), plural.List(levels, 10))
 	case success != "" && at < 0:
-		return fmt.Errorf("[Success] is %q, but the levels of %q are %s", success, name, listNames(levels, 10))
+		return fmt.Errorf("[Success] is %q, but the levels of %q are %s", success, name, plural.List(levels, 10))
 	case success == "" && len(levels) > 2:
-		return fmt.Errorf("%s: a logistic model needs 2 levels, but %q has %d: %s; [Success] sets one against the rest", m.option(), name, len(levels), listNames(levels, 10))
+		return fmt.Errorf("%s: a logistic model needs 2 levels, but %q has %d: %s; [Success] sets one against the rest", m.option(), name, len(levels), plural.List(levels, 10))
 	case success == "" && (strings.EqualFold(levels[0], "yes") || strings.EqualFold(levels[0], "true")):
 		at = 0
 	case success == "":
@@ -136,7 +137,7 @@ func (m *codedModel) codeOutcome(log *recorder, success string) error {
 	if len(failures) == 1 {
 		log.note(fmt.Sprintf("in %q, the success is %q and the failure is %q", name, levels[at], failures[0]))
 	} else {
-		log.note(fmt.Sprintf("in %q, the success is %q and the failures are %s", name, levels[at], listNames(failures, 10)))
+		log.note(fmt.Sprintf("in %q, the success is %q and the failures are %s", name, levels[at], plural.List(failures, 10)))
 	}
 	m.response.Level = levels[at]
 	m.y = m.y.Map(func(level float64) float64 {
@@ -169,10 +170,10 @@ func (j *coresetJob) checkOrder(m *codedModel) error {
 	for _, level := range levels {
 		number, err := strconv.ParseFloat(level, 64)
 		if !stated && (err != nil || number < last) {
-			return fmt.Errorf("an ordinal model needs the order of %s; list them from the lowest up with [Levels] %q", listNames(levels, 10), m.y.Name+"=A,B,C")
+			return fmt.Errorf("an ordinal model needs the order of %s; list them from the lowest up with [Levels] %q", plural.List(levels, 10), m.y.Name+"=A,B,C")
 		}
 		last = number
 	}
-	j.data.log.note(fmt.Sprintf("the levels of %q rise in the order %s", m.y.Name, listNames(levels, 20)))
+	j.data.log.note(fmt.Sprintf("the levels of %q rise in the order %s", m.y.Name, plural.List(levels, 20)))
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pith/pith/algorithms/design"
 	"github.com/pith/pith/algorithms/model"
+	"github.com/pith/pith/internal/plural"
 )
 
 // extent is the range of a predictor among some rows.
@@ -99,7 +100,7 @@ func oneSidedLevels(p design.Column, counts [][2]int, kind model.Response) (caus
 			}
 		}
 		if names != nil {
-			causes = append(causes, fmt.Sprintf("the rows of %s have %s", listNames(names, 5), what))
+			causes = append(causes, fmt.Sprintf("the rows of %s have %s", plural.List(names, 5), what))
 		}
 	}
 	return causes

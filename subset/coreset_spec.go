@@ -99,7 +99,7 @@ const mostFormulas = 20
 // families returns each model's family.
 func (s CoresetSpec) families() (families []model.Family, err error) {
 	if s.Model == "" {
-		return nil, fmt.Errorf("[Model] is required, unless there is [LogLik]: one of %s", listNames(model.FamilyNames(), math.MaxInt))
+		return nil, fmt.Errorf("[Model] is required, unless there is [LogLik]: one of %s", plural.List(model.FamilyNames(), math.MaxInt))
 	}
 	for name := range strings.SplitSeq(s.Model, ",") {
 		family, err := model.LookupFamily(name)

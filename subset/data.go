@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/pith/pith/algorithms/design"
 	"github.com/pith/pith/datasets/table"
 	"github.com/pith/pith/internal/large"
@@ -184,4 +186,16 @@ func values[T int | float64](c design.Column) []T {
 		all[row] = T(value)
 	}
 	return all
+}
+
+// weights returns the rows' own weights, from their column.
+func (d *data) weights(column design.Column) ([]float64, error) {
+	weights := values[float64](column)
+	if row := slices.IndexFunc(weights, func(w float64) bool { return w < 0 }); row >= 0 {
+		return nil, fmt.Errorf("[Weights]: %s of %q is %g, but a weight must not be negative", d.describeRow(row), column.Name, weights[row])
+	}
+	if math.IsInf(floats.Sum(weights), 0) {
+		return nil, fmt.Errorf("[Weights]: the sum of %q is too large", column.Name)
+	}
+	return weights, nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/algorithms/design"
+	"github.com/pith/pith/subset/internal/formula"
 )
 
 const (
@@ -106,17 +107,6 @@ func levelCounts(c design.Column) []int {
 	return counts
 }
 
-// relevel returns a category with the given levels, by their present positions.
-func relevel(c design.Column, order []int) design.Column {
-	place, levels := make([]float64, len(c.Levels)), make([]string, len(order))
-	for now, was := range order {
-		place[was], levels[now] = float64(now), c.Levels[was]
-	}
-	c = c.Map(func(level float64) float64 { return place[int(level)] })
-	c.Levels = levels
-	return c
-}
-
 func withoutUnusedLevels(c design.Column) design.Column {
 	if c.Levels == nil {
 		return c
@@ -127,5 +117,5 @@ func withoutUnusedLevels(c design.Column) design.Column {
 			used = append(used, level)
 		}
 	}
-	return relevel(c, used)
+	return formula.Relevel(c, used)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pith/pith/datasets/table"
 	"github.com/pith/pith/internal/indices"
+	"github.com/pith/pith/internal/plural"
 )
 
 // keptRows finds the rows of an earlier selection among the complete rows, in ascending order.
@@ -54,7 +55,7 @@ func readKept(ctx context.Context, selection table.Source, d *data) ([]int, erro
 			file = slices.IndexFunc(d.Files(), func(path string) bool { return filepath.Clean(path) == filepath.Clean(cells[fileAt]) })
 		}
 		if file < 0 {
-			return nil, fmt.Errorf("the file %q is not among the table's, which are %s", cells[fileAt], listNames(d.Files(), 3))
+			return nil, fmt.Errorf("the file %q is not among the table's, which are %s", cells[fileAt], plural.List(d.Files(), 3))
 		}
 		row, err := d.findRow(file, cells[rowAt])
 		if err != nil {

@@ -3,16 +3,15 @@ package subset
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/design"
 	"github.com/pith/pith/datasets/table"
 	"github.com/pith/pith/internal/indices"
+	"github.com/pith/pith/internal/plural"
 )
 
 // points holds the complete rows of a table as points.
@@ -41,7 +40,7 @@ func (s PrototypeSpec) read(ctx context.Context, d *data) (*points, error) {
 	}
 	p := &points{}
 	if roles.weights != nil {
-		if p.weights, err = readRowWeights(d, columns[0]); err != nil {
+		if p.weights, err = d.weights(columns[0]); err != nil {
 			return nil, err
 		}
 		columns = columns[1:]
@@ -73,17 +72,6 @@ func (s PrototypeSpec) read(ctx context.Context, d *data) (*points, error) {
 		return nil, fmt.Errorf("[Test]: %w", err)
 	}
 	return p, nil
-}
-
-func readRowWeights(d *data, column design.Column) ([]float64, error) {
-	weights := values[float64](column)
-	if row := slices.IndexFunc(weights, func(w float64) bool { return w < 0 }); row >= 0 {
-		return nil, fmt.Errorf("[Weights]: %s of %q is %g, but a weight must not be negative", d.describeRow(row), column.Name, weights[row])
-	}
-	if math.IsInf(floats.Sum(weights), 0) {
-		return nil, fmt.Errorf("[Weights]: the sum of %q is too large", column.Name)
-	}
-	return weights, nil
 }
 
 // columnRoles holds the names of the columns in use. There is at most one of weights, and one label.
@@ -127,7 +115,7 @@ func defaultFeatures(d *data, taken []string) []string {
 	if lists == nil {
 		return d.otherColumns(taken...)
 	}
-	d.log.note(fmt.Sprintf("rows are compared by the lists in %s alone; [Features] chooses other columns", listNames(lists, len(lists))))
+	d.log.note(fmt.Sprintf("rows are compared by the lists in %s alone; [Features] chooses other columns", plural.List(lists, len(lists))))
 	return expandLists(d, lists)
 }
 
@@ -201,7 +189,7 @@ func matchClasses(levels, known []string) (classes []int, notes []string, err er
 		classes = append(classes, class)
 	}
 	if slices.Max(classes) < 0 {
-		return nil, nil, fmt.Errorf("its classes are %s, but the table's are %s", listNames(levels, 5), listNames(known, 5))
+		return nil, nil, fmt.Errorf("its classes are %s, but the table's are %s", plural.List(levels, 5), plural.List(known, 5))
 	}
 	return classes, notes, nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/pith/pith/algorithms/design"
 	"github.com/pith/pith/algorithms/lattice"
+	"github.com/pith/pith/subset/internal/formula"
 )
 
 const (
@@ -39,7 +40,7 @@ func usualFirst(columns []design.Column) categories {
 				order = append(order, level)
 			}
 		}
-		columns[i] = relevel(c, order)
+		columns[i] = formula.Relevel(c, order)
 	}
 	return columns
 }

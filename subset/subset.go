@@ -11,10 +11,8 @@ package subset
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/pith/pith/internal/fault"
 	"github.com/pith/pith/internal/progress"
@@ -89,18 +87,3 @@ func (m Measure) MarshalJSON() ([]byte, error) {
 }
 
 var unmeasured = Measure(math.NaN())
-
-// listNames quotes the first few names.
-func listNames(names []string, most int) string {
-	if len(names) == 0 {
-		return "none"
-	}
-	var quoted []string
-	for _, name := range names[:min(most, len(names))] {
-		quoted = append(quoted, fmt.Sprintf("%q", name))
-	}
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-most)
-	}
-	return strings.Join(quoted, ", ")
-}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"runtime"
 	"runtime/debug"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pith/pith/harness/cli"
+	"github.com/pith/pith/internal/terminal"
 	"github.com/pith/pith/subset"
 )
 
@@ -60,4 +62,18 @@ func collectOften() (restore func()) {
 		runtime.KeepAlive(ballast)
 		debug.SetGCPercent(previous)
 	}
+}
+
+// watch returns a bar for a command's work, and the functions through which a spec tells of
+// warnings and of progress. The last is nil where there is no one to watch.
+func watch(cmd *cobra.Command) (bar *terminal.Bar, warn func(subset.Warning), report func(subset.Progress)) {
+	bar = terminal.NewBar(cmd.ErrOrStderr())
+	warn = func(w subset.Warning) {
+		bar.Hide()
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", spell(w.Text))
+	}
+	if terminal.Is(cmd.ErrOrStderr()) {
+		report = func(at subset.Progress) { bar.Report(at.Stage, at.Done) }
+	}
+	return bar, warn, report
 }

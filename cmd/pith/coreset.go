@@ -28,7 +28,7 @@ type coresetFlags struct {
 
 	logLik           []string
 	draws            datasets.DrawsOptions
-	plot, language   string
+	language         string
 	families, levels []string
 }
 
@@ -111,10 +111,10 @@ func (o *coresetFlags) run(cmd *cobra.Command, paths []string) (err error) {
 
 // build writes the coreset and its verdict before it waits for any advice. JSON comes whole, at the end.
 func (o *coresetFlags) build(cmd *cobra.Command, source table.Source, drawNotes []string) error {
-	bar := newProgressBar(cmd)
-	o.spec.OnWarning, o.spec.OnProgress = bar.warn, bar.listener()
+	bar, warn, progress := watch(cmd)
+	o.spec.OnWarning, o.spec.OnProgress = warn, progress
 	o.spec.OnCoreset = func(report *subset.CoresetReport) error {
-		bar.hide()
+		bar.Hide()
 		report.Notes = append(report.Notes, drawNotes...)
 		if err := o.writeFiles(cmd, report); err != nil || o.json {
 			return err
@@ -122,7 +122,7 @@ func (o *coresetFlags) build(cmd *cobra.Command, source table.Source, drawNotes 
 		return tell(cmd, o.outputFlags, report, &report.Remarks, printCoreset)
 	}
 	report, err := subset.Coreset(cmd.Context(), source, o.spec)
-	bar.hide()
+	bar.Hide()
 	if err != nil {
 		return err
 	}

@@ -3,10 +3,10 @@ package main
 import (
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"text/tabwriter"
 
+	"github.com/pith/pith/cmd/internal/plots"
 	"github.com/pith/pith/subset"
 )
 
@@ -55,8 +55,9 @@ func printModel(w io.Writer, r subset.ModelReport, effectiveSize subset.Measure)
 func printCoefficients(w io.Writer, coefficients, extras []subset.Coefficient) {
 	heading := "coefficient"
 	if len(coefficients) > mostPrinted {
-		heading = fmt.Sprintf("the %d of %d that moved most", mostTicks, len(coefficients))
-		coefficients = greatest(coefficients, shiftOf)
+		all := len(coefficients)
+		coefficients = plots.MovedMost(coefficients)
+		heading = fmt.Sprintf("the %d of %d that moved most", len(coefficients), all)
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "\n%s\tdata\t± sd\tcoreset\t± sd\tshift in sd\n", heading)
@@ -66,5 +67,3 @@ func printCoefficients(w io.Writer, coefficients, extras []subset.Coefficient) {
 	}
 	_ = table.Flush() // as with any message to the terminal
 }
-
-func shiftOf(c subset.Coefficient) float64 { return math.Abs(float64(c.Shift)) }

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pith/pith/datasets"
 	"github.com/pith/pith/harness/cli"
-	"github.com/pith/pith/internal/suggest"
 )
 
 func dataCommand() *cobra.Command {
@@ -21,13 +21,6 @@ func dataCommand() *cobra.Command {
 
 A set that is not bundled is looked for in $PITH_DATA/NAME, and then in the
 user's cache, where downloads go.`,
-		Args: cobra.ArbitraryArgs,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return cmd.Help()
-			}
-			return cli.Usage(fmt.Errorf("data takes list or fetch, not %q%s", args[0], suggest.Hint(args[0], []string{"list", "fetch"})))
-		},
 	}
 	cmd.AddCommand(dataListCommand(), dataFetchCommand())
 	return cmd
@@ -37,18 +30,14 @@ func dataListCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "list",
 		Short: "Show each data set, where it is, and who made it",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				return cli.Usage(fmt.Errorf("data list takes no arguments, but got %q", args[0]))
-			}
-			return listDatasets(cmd.OutOrStdout())
-		},
+		Args:  cobra.NoArgs,
+		RunE:  listDatasets,
 	}
 }
 
-func listDatasets(w io.Writer) error {
+func listDatasets(cmd *cobra.Command, _ []string) error {
 	for _, info := range datasets.All() {
-		if _, err := fmt.Fprintf(w, "%-8s %s\n%8s %s\n%8s %s\n", info.Name, info.Summary, "", info.Credit, "", datasetState(info)); err != nil {
+		if _, err := fmt.Fprintf(cmd.OutOrStdout(), "%-8s %s\n%8s %s\n%8s %s\n", info.Name, info.Summary, "", info.Credit, "", datasetState(info)); err != nil {
 			return err
 		}
 	}
@@ -93,7 +82,11 @@ checked, unless a sound copy is already there.`,
 				}
 			}
 			for _, name := range args {
-				if err := fetchDataset(cmd, name); err != nil {
+				paths, err := fetch(cmd.Context(), cmd.ErrOrStderr(), name)
+				if err == nil {
+					_, err = fmt.Fprintln(cmd.OutOrStdout(), strings.Join(paths, "\n"))
+				}
+				if err != nil {
 					return err
 				}
 			}
@@ -120,17 +113,4 @@ func fetch(ctx context.Context, log io.Writer, name string) (paths []string, err
 		fmt.Fprintf(log, "Downloading %s from its publisher\n", name)
 	}
 	return datasets.Fetch(ctx, name)
-}
-
-func fetchDataset(cmd *cobra.Command, name string) error {
-	paths, err := fetch(cmd.Context(), cmd.ErrOrStderr(), name)
-	if err != nil {
-		return err
-	}
-	for _, path := range paths {
-		if _, err := fmt.Fprintln(cmd.OutOrStdout(), path); err != nil {
-			return err
-		}
-	}
-	return nil
 }

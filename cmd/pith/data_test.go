@@ -77,8 +77,8 @@ func TestDataRefusesBadUsage(t *testing.T) {
 	for args, want := range map[string]string{
 		"fetch":       "needs the name",
 		"fetch digit": `did you mean "digits"`,
-		"lst":         `did you mean "list"`,
-		"list digits": "no arguments",
+		"lst":         "Did you mean this?\n\tlist",
+		"list digits": `unknown command "digits"`,
 	} {
 		if _, err := runDataCommand(t, "", strings.Fields(args)...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("data %s: got %v, want %q", args, err, want)

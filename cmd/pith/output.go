@@ -5,15 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/pith/pith/datasets/table"
+	"github.com/pith/pith/internal/atomicfile"
 	"github.com/pith/pith/internal/fault"
 	"github.com/pith/pith/subset"
 )
@@ -21,6 +22,7 @@ import (
 // outputFlags are the flags that say where a data command's results go.
 type outputFlags struct {
 	output string
+	plot   string
 	json   bool
 	raw    bool
 }
@@ -35,42 +37,34 @@ func (o *outputFlags) registerRaw(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.raw, "raw", false, "copy cells such as =1+1 as they are, though a spreadsheet would run them")
 }
 
+func (o *outputFlags) plotFormat() string {
+	return strings.ToLower(strings.TrimPrefix(filepath.Ext(o.plot), "."))
+}
+
 // checkOutput refuses, before any work, a destination that cannot or must not be written.
-func (o *outputFlags) checkOutput(inputs []string) error {
-	if err := checkDestination("--output", o.output, inputs); err != nil {
-		return err
-	}
-	if o.output == "-" && o.json {
+func (o *outputFlags) checkOutput(inputs []string, emitted ...string) error {
+	switch {
+	case o.output == "-" && o.json:
 		return errors.New("--output - and --json would both write to standard output")
+	case o.plot != "" && !slices.Contains([]string{"png", "svg", "pdf"}, o.plotFormat()):
+		return fmt.Errorf("--plot is %s, but must end in .png, .svg or .pdf", o.plot)
+	}
+	output, _ := filepath.Abs(o.output)
+	for i, path := range append([]string{o.output, o.plot}, emitted...) {
+		flag := []string{"--output", "--plot", "--emit"}[min(i, 2)]
+		if path == "" || path == "-" {
+			continue
+		}
+		// Some file systems ignore case.
+		if absolute, _ := filepath.Abs(path); i > 0 && strings.EqualFold(absolute, output) {
+			return fmt.Errorf("%s and --output would both write %s", flag, path)
+		}
+		if err := atomicfile.Check(path, inputs); err != nil {
+			return fmt.Errorf("%s: %w", flag, err)
+		}
 	}
 	if err := table.CheckPath(o.output); err != nil {
 		return fmt.Errorf("--output: %w", err)
-	}
-	return nil
-}
-
-func checkDestination(flag, path string, inputs []string) error {
-	if path == "" || path == "-" {
-		return nil
-	}
-	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
-		return fmt.Errorf("%s: there is no folder %s", flag, filepath.Dir(path))
-	}
-	existing, _ := os.Stat(path)
-	if existing == nil {
-		return nil
-	}
-	if existing.IsDir() {
-		return fmt.Errorf("%s: %s is a folder", flag, path)
-	}
-	for _, input := range inputs {
-		source, err := os.Stat(input)
-		if input == "-" {
-			source, err = os.Stdin.Stat()
-		}
-		if err == nil && os.SameFile(source, existing) {
-			return fmt.Errorf("%s: %s is an input, and would be lost", flag, path)
-		}
 	}
 	return nil
 }
@@ -80,14 +74,35 @@ type writer interface {
 	Write(path string, o table.WriteOptions) (notes []string, err error)
 }
 
-// write saves a result if there is somewhere to put it.
-func (o *outputFlags) write(cmd *cobra.Command, result writer, remarks *subset.Remarks) error {
-	if o.output == "" {
-		return nil
+// write saves a result if there is somewhere to put it, with other files by their paths. It replaces none until all are ready.
+func (o *outputFlags) write(cmd *cobra.Command, result writer, remarks *subset.Remarks, others map[string][]byte) error {
+	var batch atomicfile.Batch
+	defer batch.Discard()
+	for path, content := range others {
+		if err := batch.Stage(path, atomicfile.Bytes(content)); err != nil {
+			return fault.Failure(err)
+		}
 	}
-	notes, err := result.Write(o.output, table.WriteOptions{Raw: o.raw, Stdout: cmd.OutOrStdout()})
-	remarks.Notes = append(remarks.Notes, notes...)
-	return fault.Failure(err)
+	if o.output != "" {
+		notes, err := result.Write(o.output, table.WriteOptions{Raw: o.raw, Stdout: cmd.OutOrStdout()})
+		if err != nil {
+			return fault.Failure(err)
+		}
+		remarks.Notes = append(remarks.Notes, notes...)
+	}
+	return fault.Failure(batch.Commit())
+}
+
+// plotted returns the file of --plot by its path, if one is asked for.
+func plotted[R any](o outputFlags, report *R, draw func(*R) (map[string][]byte, error)) (map[string][]byte, error) {
+	if o.plot == "" {
+		return map[string][]byte{}, nil
+	}
+	formats, err := draw(report)
+	if err != nil {
+		return nil, fault.Failure(fmt.Errorf("--plot: %w", err))
+	}
+	return map[string][]byte{o.plot: formats[o.plotFormat()]}, nil
 }
 
 // tell prints a report's notes, and then the report in words or as JSON.

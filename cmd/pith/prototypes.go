@@ -9,16 +9,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pith/pith/cmd/internal/plots"
 	"github.com/pith/pith/datasets/table"
 	"github.com/pith/pith/subset"
 )
 
 type prototypeFlags struct {
 	outputFlags
-	input            inputFlags
-	sizing           sizingFlags
-	spec             subset.PrototypeSpec
-	test, keep, plot string
+	input      inputFlags
+	sizing     sizingFlags
+	spec       subset.PrototypeSpec
+	test, keep string
 }
 
 func prototypesCommand() *cobra.Command {
@@ -65,7 +66,7 @@ func (o *prototypeFlags) run(cmd *cobra.Command, paths []string) (err error) {
 	}
 	options, err := o.input.options(cmd)
 	inputs := append([]string{o.test, o.keep}, paths...)
-	if err = cmp.Or(err, o.checkOutput(inputs), o.checkPlot(inputs)); err != nil {
+	if err = cmp.Or(err, o.checkOutput(inputs)); err != nil {
 		return err
 	}
 	if o.keep != "" {
@@ -76,14 +77,18 @@ func (o *prototypeFlags) run(cmd *cobra.Command, paths []string) (err error) {
 	if o.test != "" {
 		o.spec.Test = new(table.Files(options, o.test))
 	}
-	bar := newProgressBar(cmd)
-	o.spec.OnWarning, o.spec.OnProgress = bar.warn, bar.listener()
+	bar, warn, progress := watch(cmd)
+	o.spec.OnWarning, o.spec.OnProgress = warn, progress
 	report, err := subset.Prototypes(cmd.Context(), table.Files(options, paths...), o.spec)
-	bar.hide()
+	bar.Hide()
 	if err != nil {
 		return err
 	}
-	if err := o.writeFiles(cmd, report); err != nil {
+	files, err := plotted(o.outputFlags, report, plots.Prototypes)
+	if err != nil {
+		return err
+	}
+	if err := o.write(cmd, report.Selection, &report.Remarks, files); err != nil {
 		return err
 	}
 	return tell(cmd, o.outputFlags, report, &report.Remarks, printPrototypes)

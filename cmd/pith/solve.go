@@ -71,15 +71,15 @@ func (o *solveFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
-	bar := newProgressBar(cmd)
-	o.spec.OnProgress = bar.listener()
+	bar, _, progress := watch(cmd)
+	o.spec.OnProgress = progress
 	report, err := subset.Solve(ctx, vectors, o.spec)
-	bar.hide()
+	bar.Hide()
 	if err != nil {
 		return err
 	}
 	report.Notes = slices.Concat([]string{line}, notes, report.Notes)
-	if err := o.write(cmd, report, &report.Remarks); err != nil {
+	if err := o.write(cmd, report, &report.Remarks, nil); err != nil {
 		return err
 	}
 	return tell(cmd, o.outputFlags, report, &report.Remarks, printSolution)

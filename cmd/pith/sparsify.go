@@ -50,12 +50,13 @@ func (o *sparsifyFlags) run(cmd *cobra.Command, paths []string) error {
 	if err = cmp.Or(err, o.checkOutput(paths)); err != nil {
 		return err
 	}
-	o.spec.Tabulate, o.spec.OnWarning = o.output != "", newProgressBar(cmd).warn
+	o.spec.Tabulate = o.output != ""
+	_, o.spec.OnWarning, _ = watch(cmd)
 	report, err := subset.Sparsify(cmd.Context(), table.Files(options, paths...), o.spec)
 	if err != nil {
 		return err
 	}
-	if err := o.write(cmd, report, &report.Remarks); err != nil {
+	if err := o.write(cmd, report, &report.Remarks, nil); err != nil {
 		return err
 	}
 	return tell(cmd, o.outputFlags, report, &report.Remarks, printSparse)

@@ -232,14 +232,4 @@ func tidy(text string) string { return norm.NFC.String(strings.Join(strings.Fiel
 
 func fold(text string) string { return strings.ToLower(tidy(text)) }
 
-func list(names []string) string {
-	const most = 12
-	quoted := make([]string, min(len(names), most))
-	for i := range quoted {
-		quoted[i] = fmt.Sprintf("%.40q", names[i])
-	}
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-most)
-	}
-	return strings.Join(quoted, ", ")
-}
+func list(names []string) string { return plural.List(names, 12) }

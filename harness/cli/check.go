@@ -13,9 +13,10 @@ import (
 
 	"github.com/pith/pith/harness"
 	"github.com/pith/pith/harness/internal/check"
-	"github.com/pith/pith/harness/internal/report"
 	"github.com/pith/pith/harness/internal/result"
 	"github.com/pith/pith/harness/internal/run"
+	"github.com/pith/pith/internal/shell"
+	"github.com/pith/pith/internal/terminal"
 )
 
 func (p *program) checkCommand() *cobra.Command {
@@ -82,7 +83,7 @@ func (p *program) check(cmd *cobra.Command, c *checker, args []string) error {
 		}
 	}
 	progress := newProgress(cmd.ErrOrStderr(), plan.Len())
-	if progress.bar != nil && isTerminal(c.text) {
+	if progress.bar != nil && terminal.Is(c.text) {
 		c.text = progress
 	}
 	for done := range run.Gather(plan, progress.count(run.Local(cmd.Context(), plan, c.settings.jobs))) {
@@ -145,7 +146,7 @@ func (c *checker) outdated(name, why string, problems ...string) check.Outcome {
 	}
 	o.Accept = c.program + " run " + name
 	for _, word := range options {
-		o.Accept += " " + report.ShellQuote(word)
+		o.Accept += " " + shell.Quote(word)
 	}
 	return o
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pith/pith/harness/internal/report"
 	"github.com/pith/pith/internal/plural"
+	"github.com/pith/pith/internal/terminal"
 )
 
 const claimsFlag = "claims"
@@ -28,7 +29,7 @@ func (b *batch) listsClaims(cmd *cobra.Command) bool {
 	for _, e := range b.plan {
 		hasTargets = hasTargets || len(e.Targets) > 0
 	}
-	return !b.concludes() || !hasTargets || !isTerminal(cmd.OutOrStdout())
+	return !b.concludes() || !hasTargets || !terminal.Is(cmd.OutOrStdout())
 }
 
 // concludes reports whether the run ends with the report and the scorecard.

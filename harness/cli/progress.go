@@ -3,13 +3,12 @@ package cli
 import (
 	"io"
 	"iter"
-	"os"
 
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
-	"golang.org/x/term"
 
 	"github.com/pith/pith/harness/internal/run"
+	"github.com/pith/pith/internal/terminal"
 )
 
 // progress counts trials in a bar, if its writer is a terminal. What is written
@@ -22,13 +21,8 @@ type progress struct {
 	reused int
 }
 
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
-}
-
 func newProgress(w io.Writer, trials int) *progress {
-	if !isTerminal(w) || trials == 0 {
+	if !terminal.Is(w) || trials == 0 {
 		return &progress{Writer: w}
 	}
 	display := mpb.New(mpb.WithOutput(w), mpb.WithWidth(60))

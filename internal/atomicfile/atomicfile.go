@@ -152,3 +152,27 @@ func (b *Batch) Discard() {
 	}
 	b.staged = nil
 }
+
+// Check refuses a path that cannot be written, or that is one of some inputs. The input "-" is standard input.
+func Check(path string, inputs []string) error {
+	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
+		return fmt.Errorf("there is no folder %s", filepath.Dir(path))
+	}
+	existing, _ := os.Stat(path)
+	if existing == nil {
+		return nil
+	}
+	if existing.IsDir() {
+		return fmt.Errorf("%s is a folder", path)
+	}
+	for _, input := range inputs {
+		source, err := os.Stat(input)
+		if input == "-" {
+			source, err = os.Stdin.Stat()
+		}
+		if err == nil && os.SameFile(source, existing) {
+			return fmt.Errorf("%s is an input, and would be lost", path)
+		}
+	}
+	return nil
+}

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/internal/atomicfile"
+	"github.com/pith/pith/internal/markdown"
 )
 
 var block = regexp.MustCompile(`(?s)<!-- (scorecard|means [^>]*?) -->\n.*?<!-- end -->`)
@@ -74,19 +75,5 @@ func (p project) build(directive []string) (string, error) {
 		return p.scorecard()
 	}
 	rows, err := p.means(directive[1:])
-	return markdown(rows), err
-}
-
-func markdown(rows [][]string) string {
-	var text strings.Builder
-	for i, row := range rows {
-		for _, cell := range row {
-			text.WriteString("| " + strings.ReplaceAll(cell, "|", `\|`) + " ")
-		}
-		text.WriteString("|\n")
-		if i == 0 {
-			text.WriteString(strings.Repeat("|---", len(row)) + "|\n")
-		}
-	}
-	return text.String()
+	return markdown.Table(rows, strings.NewReplacer("|", `\|`).Replace), err
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/internal/portable"
 )
 
 // The families that the code here names.
@@ -95,9 +97,9 @@ func (m Model) validate() error {
 		{"prior scale", []float64{m.PriorScale}, 1, "positive and finite", positive},
 		{"noise scale", m.NoiseScales, scales, "positive and finite", positive},
 		{"weight", m.Weights, rows, "finite and not negative", func(w float64) bool { return w == 0 || positive(w) }},
-		{"response", m.Y, responses, "finite", finite},
-		{"offset", m.Offset, offsets, "finite", finite},
-		{"design value", mat.DenseCopyOf(m.X).RawMatrix().Data, rows * columns, "finite", finite},
+		{"response", m.Y, responses, "finite", portable.Finite},
+		{"offset", m.Offset, offsets, "finite", portable.Finite},
+		{"design value", mat.DenseCopyOf(m.X).RawMatrix().Data, rows * columns, "finite", portable.Finite},
 	} {
 		if len(part.values) != part.count {
 			return fmt.Errorf("this %s model needs %d %ss, not %d", m.Family, part.count, part.name, len(part.values))
@@ -122,5 +124,4 @@ func (m Model) validateResponse() error {
 	return nil
 }
 
-func finite(v float64) bool   { return !math.IsNaN(v) && !math.IsInf(v, 0) }
-func positive(v float64) bool { return v > 0 && finite(v) }
+func positive(v float64) bool { return v > 0 && portable.Finite(v) }

@@ -12,16 +12,12 @@ import (
 	"strings"
 
 	"github.com/pith/pith/internal/atomicfile"
+	"github.com/pith/pith/internal/shell"
 )
 
 // TaskNumber stands, anywhere in an argument of [Job.Command], for the task's
 // number. No real argument can hold it.
 const TaskNumber = "\x00"
-
-const (
-	tailLines = 15
-	tailBytes = 4096
-)
 
 // Job is work in tasks that are numbered from 1.
 type Job struct {
@@ -108,7 +104,7 @@ func (j Job) writeScript() error {
 
 // quote makes one shell word of any text, in which only [TaskNumber] is expanded.
 func quote(text string) string {
-	return "'" + strings.NewReplacer("'", `'\''`, TaskNumber, `'"$SLURM_ARRAY_TASK_ID"'`).Replace(text) + "'"
+	return strings.ReplaceAll(shell.Quote(text), TaskNumber, `'"$SLURM_ARRAY_TASK_ID"'`)
 }
 
 // array is a job and its tasks that are not yet done.
@@ -135,12 +131,10 @@ func tail(path string) string {
 	if err != nil {
 		return fmt.Sprintf("there is no log %s: do the nodes share this folder?", path)
 	}
-	text := strings.TrimSpace(string(content[max(0, len(content)-tailBytes):]))
-	if text == "" {
-		return path + " is empty"
+	if end := shell.Tail(content); end != "" {
+		return path + " ends:" + end
 	}
-	lines := strings.Split(text, "\n")
-	return path + " ends:\n  " + strings.Join(lines[max(0, len(lines)-tailLines):], "\n  ")
+	return path + " is empty"
 }
 
 // ranges writes ascending numbers as sbatch reads them: 1-3,7.

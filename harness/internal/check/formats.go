@@ -5,8 +5,9 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
+
+	"github.com/pith/pith/internal/markdown"
 )
 
 // Formats write a whole check, by the names that --format takes beside text.
@@ -87,7 +88,7 @@ func writeMarkdown(w io.Writer, program string, outcomes []Outcome) error {
 	for _, o := range outcomes {
 		rows = append(rows, []string{o.Experiment, string(o.Status), o.Summary})
 	}
-	writeMarkdownTable(&text, rows)
+	text.WriteString(markdown.Table(rows, escape))
 	for _, o := range outcomes {
 		remarks := o.remarks()
 		if len(remarks) == 0 {
@@ -99,7 +100,7 @@ func writeMarkdown(w io.Writer, program string, outcomes []Outcome) error {
 		}
 		if len(o.Curves) > 0 {
 			text.WriteString("\n")
-			writeMarkdownTable(&text, o.table())
+			text.WriteString(markdown.Table(o.table(), escape))
 		}
 		if o.Accept != "" {
 			fmt.Fprintf(&text, "\nTo accept the new numbers:\n\n    %s\n", strings.ReplaceAll(o.Accept, "\n", "\n    "))
@@ -109,21 +110,11 @@ func writeMarkdown(w io.Writer, program string, outcomes []Outcome) error {
 	return err
 }
 
-func writeMarkdownTable(text *strings.Builder, rows [][]string) {
-	for i, row := range rows {
-		for _, cell := range row {
-			fmt.Fprintf(text, "| %s ", escape(cell))
-		}
-		text.WriteString("|\n")
-		if i == 0 {
-			text.WriteString(strings.Repeat("|---", len(row)) + "|\n")
-		}
-	}
-}
-
-var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~$#]")
-
-// escape keeps text as it is in a line of Markdown.
+// escape keeps the lines of a text apart within one line of Markdown.
 func escape(text string) string {
-	return strings.ReplaceAll(markup.ReplaceAllString(text, `\$0`), "\n", "<br>")
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = markdown.Escape(line)
+	}
+	return strings.Join(lines, "<br>")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/pith/pith/harness"
 	"github.com/pith/pith/harness/internal/record"
 	"github.com/pith/pith/harness/internal/result"
+	"github.com/pith/pith/internal/portable"
 )
 
 // alpha is the chance that an interval misses the true mean.
@@ -27,7 +28,7 @@ func Validate(claims []harness.Claim) error {
 			return fmt.Errorf("two claims are named %s", c.Name)
 		case c.Relation < harness.Below || c.Relation > harness.AlwaysAtMost:
 			return fmt.Errorf("claim %s: unknown relation", c.Name)
-		case !record.Finite(c.Constant) || !record.Finite(c.Tolerance):
+		case !portable.Finite(c.Constant) || !portable.Finite(c.Tolerance):
 			return fmt.Errorf("claim %s: Constant and Tolerance must be finite", c.Name)
 		}
 	}

@@ -6,16 +6,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"strings"
 	"time"
+
+	"github.com/pith/pith/internal/shell"
 )
 
-const (
-	// How much of the end of its output is shown when a command fails.
-	tailLines, tailBytes = 15, 4096
-	// outputDelay is how long the output may stay open after the command has ended.
-	outputDelay = time.Second
-)
+// outputDelay is how long the output may stay open after the command has ended.
+const outputDelay = time.Second
 
 // Run makes a folder, has ask write a problem in it, runs the command with the
 // folder as its last argument, and has read take the answer.
@@ -63,15 +60,13 @@ type tail []byte
 
 func (t *tail) Write(p []byte) (int, error) {
 	*t = append(*t, p...)
-	*t = (*t)[max(0, len(*t)-tailBytes):]
+	*t = (*t)[max(0, len(*t)-shell.TailBytes):]
 	return len(p), nil
 }
 
 func (t tail) String() string {
-	text := strings.TrimSpace(strings.ToValidUTF8(string(t), ""))
-	if text == "" {
-		return "it printed nothing"
+	if end := shell.Tail(t); end != "" {
+		return "its output ends:" + end
 	}
-	lines := strings.Split(text, "\n")
-	return "its output ends:\n  " + strings.Join(lines[max(0, len(lines)-tailLines):], "\n  ")
+	return "it printed nothing"
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pith/pith/harness/internal/record"
 	"github.com/pith/pith/harness/internal/result"
+	"github.com/pith/pith/internal/portable"
 )
 
 // alpha is the chance that an interval misses, and bounds the chance that any
@@ -48,7 +49,7 @@ func measure(key record.Key, a, b []float64, paired bool) Move {
 		freedom = 1 / (math.Pow(ea/standardError, 4)/float64(sa.N-1) + math.Pow(eb/standardError, 4)/float64(sb.N-1))
 	}
 	switch {
-	case !record.Finite(standardError) || !record.Finite(m.Change):
+	case !portable.Finite(standardError) || !portable.Finite(m.Change):
 		m.Low, m.High, m.P = math.NaN(), math.NaN(), math.NaN()
 	case standardError == 0:
 		m.Low, m.High = m.Change, m.Change

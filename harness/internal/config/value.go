@@ -8,7 +8,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/pith/pith/harness/internal/record"
+	"github.com/pith/pith/internal/portable"
 )
 
 // flagText is a value from the command line, where strings need no quotes and
@@ -87,7 +87,7 @@ func assign(dst reflect.Value, value any) (any, error) {
 			return nil, fmt.Errorf("%d is out of range for %v", v, dst.Kind())
 		}
 	case float64:
-		if dst.CanFloat() && record.Finite(v) && !dst.OverflowFloat(v) {
+		if dst.CanFloat() && portable.Finite(v) && !dst.OverflowFloat(v) {
 			dst.SetFloat(v)
 			return v, nil
 		}
@@ -134,7 +134,7 @@ func Show(value any) string {
 		return strconv.Quote(v)
 	case float64:
 		text := fmt.Sprint(v)
-		if record.Finite(v) && !strings.ContainsAny(text, ".e") {
+		if portable.Finite(v) && !strings.ContainsAny(text, ".e") {
 			text += ".0"
 		}
 		return text

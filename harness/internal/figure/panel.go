@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/pith/pith/harness"
-	"github.com/pith/pith/harness/internal/record"
+	"github.com/pith/pith/internal/portable"
 )
 
 // largest leaves room to add a spread and a margin without overflow.
@@ -109,11 +109,11 @@ func (p *panel) add(curve harness.Curve, l look, data func(harness.Series) []Sta
 	least, most := limits(p.Range)
 	noSpread := 0
 	for _, st := range stats {
-		if !record.Finite(st.X) || !record.Finite(st.Mean) {
+		if !portable.Finite(st.X) || !portable.Finite(st.Mean) {
 			continue
 		}
 		spread := 0.0
-		if st.N > 1 && record.Finite(st.Std) {
+		if st.N > 1 && portable.Finite(st.Std) {
 			spread = math.Abs(st.Std)
 		} else if st.N > 1 {
 			noSpread++

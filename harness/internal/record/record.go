@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/pith/pith/internal/portable"
 )
 
 // digits is the number of significant digits that a stored value keeps.
@@ -28,9 +30,6 @@ func Round(v float64) float64 {
 
 // Format returns the stored text of v.
 func Format(v float64) string { return strconv.FormatFloat(v, 'g', digits, 64) }
-
-// Finite reports whether v is neither NaN nor infinite.
-func Finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
 // ValidName reports whether name can label a case, a method or a metric.
 func ValidName(name string) bool {
@@ -84,7 +83,7 @@ func (l *Log) Add(key Key, value float64) {
 	switch {
 	case !ValidName(key.Method) || !ValidName(key.Metric):
 		l.Fail(fmt.Errorf("recorded method %q, metric %q: each needs a name of one line", key.Method, key.Metric))
-	case !Finite(key.X) || !Finite(value):
+	case !portable.Finite(key.X) || !portable.Finite(value):
 		l.Fail(fmt.Errorf("recorded %v for %v", value, key))
 	case repeated:
 		l.Fail(fmt.Errorf("recorded %v twice", key))

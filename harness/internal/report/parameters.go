@@ -12,6 +12,7 @@ import (
 
 	"github.com/pith/pith/harness/internal/config"
 	"github.com/pith/pith/harness/internal/run"
+	"github.com/pith/pith/internal/shell"
 )
 
 const (
@@ -169,25 +170,15 @@ func asTOML(s config.Settings) (map[string]string, error) {
 }
 
 func rerunCommand(program, name string, parameters []parameter) string {
-	words := []string{ShellQuote(program), "run", name}
+	words := []string{shell.Quote(program), "run", name}
 	for _, p := range parameters {
 		switch {
 		case !p.Overridden():
 		case p.Key == "seed" || p.Key == "trials":
 			words = append(words, "--"+p.Key, p.Value)
 		default:
-			words = append(words, "--set", ShellQuote(p.Key+"="+p.Value))
+			words = append(words, "--set", shell.Quote(p.Key+"="+p.Value))
 		}
 	}
 	return strings.Join(words, " ")
-}
-
-var plainWord = regexp.MustCompile(`^[\w.,=+/-]+$`)
-
-// ShellQuote makes one word for a POSIX shell.
-func ShellQuote(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/pith/pith/harness/internal/run"
 	"github.com/pith/pith/harness/internal/scorecard"
 	"github.com/pith/pith/internal/plural"
+	"github.com/pith/pith/internal/shell"
 )
 
 // Project is a program's experiments and the home of their parameters.
@@ -82,7 +83,7 @@ func describe(p Project, o opened, folder run.Folder) (*experiment, error) {
 	e := &experiment{
 		Name: o.Name, Summary: p.Definitions[o.Name].Summary, Data: o.stored.Manifest.Data,
 		Claims:   describeClaims(o.Name, o.Claims, o.stored),
-		Redraw:   ShellQuote(p.Program) + " plot " + o.Name,
+		Redraw:   shell.Quote(p.Program) + " plot " + o.Name,
 		Stale:    len(check.Claims(o.stored, o.Claims)) > 0,
 		NotRerun: o.notRerun,
 	}

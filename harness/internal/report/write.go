@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 	"text/template"
-	"unicode"
 
 	"github.com/pith/pith/harness/internal/scorecard"
 	"github.com/pith/pith/internal/atomicfile"
+	"github.com/pith/pith/internal/markdown"
 )
 
 // Format is a kind of report.
@@ -35,7 +35,7 @@ var templates embed.FS
 
 var functions = template.FuncMap{
 	"rounded": rounded, "exact": exact, "join": strings.Join, "capital": scorecard.Capital,
-	"md": markdownText, "tex": latexText,
+	"md": markdown.Escape, "tex": latexText,
 }
 
 // Write replaces the files of the formats in the folder dir, all or none, and
@@ -73,19 +73,4 @@ func render(w io.Writer, format Format, name string, r *Report) error {
 		return err
 	}
 	return t.Execute(w, r)
-}
-
-// markdownText escapes text for the inside of a line or of a table's cell.
-func markdownText(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		switch {
-		case unicode.IsControl(r):
-			r = ' '
-		case strings.ContainsRune("\\`*_[]<>|&#~$", r):
-			out.WriteByte('\\')
-		}
-		out.WriteRune(r)
-	}
-	return out.String()
 }

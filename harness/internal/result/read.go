@@ -17,6 +17,7 @@ import (
 
 	"github.com/pith/pith/harness/internal/config"
 	"github.com/pith/pith/harness/internal/record"
+	"github.com/pith/pith/internal/portable"
 )
 
 // Stored is a results folder as it was read. Its files may disagree.
@@ -159,7 +160,7 @@ func (r *row) integer(column int) int {
 
 func (r *row) number(column int) float64 {
 	v, err := strconv.ParseFloat(r.fields[column], 64)
-	if err != nil || !record.Finite(v) {
+	if err != nil || !portable.Finite(v) {
 		r.err = fmt.Errorf("%s is %q, not a finite number", r.header[column], r.fields[column])
 	}
 	return v

@@ -91,19 +91,28 @@ func findLevel(c design.Column, text *Expr) (int, error) {
 
 // Reorder puts a category's levels in an order, which may repeat some, or name some that no row has.
 func Reorder(c design.Column, order []string) (design.Column, error) {
-	var levels []string
-	places := slices.Repeat([]int{-1}, len(c.Levels))
+	var places []int
+	listed := make([]bool, len(c.Levels))
 	for _, text := range order {
-		if at := levelIndex(c.Levels, text); at >= 0 && places[at] < 0 {
-			places[at], levels = len(levels), append(levels, c.Levels[at])
+		if at := levelIndex(c.Levels, text); at >= 0 && !listed[at] {
+			listed[at], places = true, append(places, at)
 		}
 	}
-	if missing := slices.Index(places, -1); missing >= 0 {
+	if missing := slices.Index(listed, false); missing >= 0 {
 		return c, fmt.Errorf("the level %q of %q is not in the list", c.Levels[missing], c.Name)
 	}
-	c = c.Map(func(level float64) float64 { return float64(places[int(level)]) })
+	return Relevel(c, places), nil
+}
+
+// Relevel returns a category with the given levels, by their present positions.
+func Relevel(c design.Column, order []int) design.Column {
+	place, levels := make([]float64, len(c.Levels)), make([]string, len(order))
+	for now, was := range order {
+		place[was], levels[now] = float64(now), c.Levels[was]
+	}
+	c = c.Map(func(level float64) float64 { return place[int(level)] })
 	c.Levels = levels
-	return c, nil
+	return c
 }
 
 // compareLevel serves x == "level" and x != "level".

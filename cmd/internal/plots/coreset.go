@@ -1,8 +1,10 @@
-package main
+// Package plots draws the reports of package subset.
+package plots
 
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/pith/pith/harness"
@@ -23,8 +25,8 @@ type coresetPlot struct {
 	values map[string][]cli.Value
 }
 
-// drawCoreset returns the figure's files by extension.
-func drawCoreset(s *subset.CoresetReport) (map[string][]byte, error) {
+// Coreset draws the groups' shares and the two fits, and returns the files by extension.
+func Coreset(s *subset.CoresetReport) (map[string][]byte, error) {
 	p := coresetPlot{values: map[string][]cli.Value{}}
 	for groups := s.Groups; len(groups) > 0; {
 		end := slices.IndexFunc(groups, func(g subset.Group) bool { return g.Grouping != groups[0].Grouping })
@@ -80,7 +82,7 @@ func (p *coresetPlot) addCoefficients(title string, m subset.ModelReport) {
 	panel := harness.Panel{Kind: harness.Intervals, Title: title + ", with 95% intervals", YLabel: "Standardised value"}
 	if len(coefficients) > mostTicks {
 		panel.Title += fmt.Sprintf(": the %d of %d that moved most", mostTicks, len(coefficients))
-		coefficients = greatest(coefficients, shiftOf)
+		coefficients = MovedMost(coefficients)
 	}
 	coefficients = slices.Concat(coefficients, m.ExtraParameters[:min(mostTicks, len(m.ExtraParameters))])
 	for _, c := range coefficients {
@@ -102,4 +104,9 @@ func (p *coresetPlot) addCoefficients(title string, m subset.ModelReport) {
 // greatest returns the mostTicks items of greatest size; ties go to the earlier.
 func greatest[T any](items []T, size func(T) float64) []T {
 	return slices.SortedStableFunc(slices.Values(items), func(a, b T) int { return cmp.Compare(size(b), size(a)) })[:mostTicks]
+}
+
+// MovedMost returns as many coefficients as a panel can name, by the size of their shifts.
+func MovedMost(coefficients []subset.Coefficient) []subset.Coefficient {
+	return greatest(coefficients, func(c subset.Coefficient) float64 { return math.Abs(float64(c.Shift)) })
 }
