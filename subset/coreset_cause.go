@@ -16,6 +16,9 @@ import (
 // fewRows is the most rows of a level or a group that can be blamed for being too few.
 const fewRows = 5
 
+// rareRows is the most rows in the table of a level whose coefficient may be far from normal.
+const rareRows = 100
+
 // cause says in a sentence why a coreset is poor for a model.
 func (j *coresetJob) cause(a attempt, number int) string {
 	v, size := a.verdicts[number], len(a.Weights.Points)
@@ -38,7 +41,10 @@ func (j *coresetJob) cause(a attempt, number int) string {
 		return "the intercepts agree, but the coreset would give another deviation between the levels"
 	case coreset.Misfit:
 		cause := "the two fits agree, but the posterior is far from normal, and the true log-likelihoods differ"
-		return strings.Join(append([]string{cause}, m.unbounded...), "; ")
+		if len(m.unbounded) > 0 {
+			return cause + "; " + strings.Join(m.unbounded, "; ")
+		}
+		return cause + m.rareLevel(a)
 	}
 	worst := m.parameters[worstCoefficient(m.compare(v.Full, v.Reduced))]
 	general += fmt.Sprintf(", and %q suffers most", worst.Name)
@@ -69,11 +75,7 @@ func (m *codedModel) scarceLevel(a attempt, worst design.Feature) string {
 		if c.Levels == nil || worst.Column != "" && worst.Column != c.Name {
 			continue
 		}
-		levels, chosen, all := make([]float64, len(a.Weights.Points)), make([]int, len(c.Levels)), levelCounts(c)
-		c.Read(levels, a.Weights.Points)
-		for _, level := range levels {
-			chosen[int(level)]++
-		}
+		chosen, all := chosenCounts(c, a), levelCounts(c)
 		for _, level := range []int{max(0, slices.Index(c.Levels, worst.Level)), 0} {
 			if chosen[level] <= fewRows && chosen[level] < all[level] {
 				return fmt.Sprintf("the level %q has only %d of its %d rows", c.Name+"="+c.Levels[level], chosen[level], all[level])
@@ -81,6 +83,34 @@ func (m *codedModel) scarceLevel(a attempt, worst design.Feature) string {
 		}
 	}
 	return ""
+}
+
+// rareLevel returns a clause on the table's rarest level, if it is rare and the coreset lacks some of its rows.
+func (m *codedModel) rareLevel(a attempt) string {
+	clause, fewest := "", rareRows+1
+	for _, c := range m.predictors {
+		if c.Levels == nil {
+			continue
+		}
+		chosen := chosenCounts(c, a)
+		for level, rows := range levelCounts(c) {
+			if rows < fewest && chosen[level] < rows {
+				fewest = rows
+				clause = fmt.Sprintf("; the level %q rests on only %d rows, and is safer as a group with a minimum of rows", c.Name+"="+c.Levels[level], rows)
+			}
+		}
+	}
+	return clause
+}
+
+// chosenCounts returns how many of the coreset's rows have each level of a column.
+func chosenCounts(c design.Column, a attempt) []int {
+	levels, counts := make([]float64, len(a.Weights.Points)), make([]int, len(c.Levels))
+	c.Read(levels, a.Weights.Points)
+	for _, level := range levels {
+		counts[int(level)]++
+	}
+	return counts
 }
 
 // scarceGroup names the group whose few rows must each stand for the most others.

@@ -3,11 +3,14 @@ package main
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
+	"os"
 	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/pith/pith/subset"
 )
@@ -42,4 +45,31 @@ func TestAPoorVerdictNamesTheScarceGroupAndComesBeforeTheAdvice(t *testing.T) {
 	if cause < 0 || advice < cause {
 		t.Error(stdout)
 	}
+}
+
+// Outliers have almost no slope or curvature under Student's t, so a rare level's can take
+// weights that match both at the mode and are wrong a standard deviation away.
+func TestAMisfitNamesTheRareLevelAndGroupingMendsIt(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const run = "coreset t.csv --model student --response y --predictors kind --size 60 --no-advice"
+	for seed := range uint64(30) {
+		noise := distuv.StudentsT{Sigma: 1, Nu: 3, Src: rand.NewPCG(seed, 1)}
+		table := []byte("y,kind\n")
+		for row := range 20_000 {
+			table = fmt.Appendf(table, "%.4f,%s\n", noise.Rand(), either(row < 15, "rare", "usual"))
+		}
+		if err := os.WriteFile("t.csv", table, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		alone := summaryOf[subset.CoresetReport](t, run)
+		if alone.Verdict == "good" {
+			continue
+		}
+		grouped := summaryOf[subset.CoresetReport](t, run+" --group kind --min-per-group 8")
+		if !strings.Contains(alone.Cause, `"kind=rare" rests on only 15 rows`) || grouped.Verdict != "good" {
+			t.Errorf("the cause is %q, and as a group %q", alone.Cause, grouped.Cause)
+		}
+		return
+	}
+	t.Error("no table gave a poor verdict")
 }
