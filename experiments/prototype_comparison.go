@@ -43,8 +43,8 @@ func prototypeComparison() harness.Registered {
 var thinningCases = []string{"digits", "normal", "mixture"}
 
 func (p thinningParams) validate() error {
-	const digitRows, mostOversampling = 1797, 5
-	err := cmp.Or(between("rows", p.Rows, 2, digitRows), ascending("sizes", p.Sizes), between("oversampling", p.Oversampling, 0, mostOversampling))
+	const mostOversampling = 5
+	err := cmp.Or(between("rows", p.Rows, 2, digitsImages), ascending("sizes", p.Sizes), between("oversampling", p.Oversampling, 0, mostOversampling))
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/pith/pith/algorithms/model"
 	"github.com/pith/pith/datasets"
 	"github.com/pith/pith/harness"
+	"github.com/pith/pith/internal/indices"
 )
 
 // study is a regression on one data set, for experiments that have a twin for each.
@@ -75,7 +76,7 @@ func adultPooled() (regression, error) {
 	}
 	c["race"] = mapped(c["race"], func(race float64) float64 { return min(race, 3) })
 	r, err := incomeByRace(c, "White", "Black", "Asian-Pac-Islander", "Amer-Indian-Eskimo or Other")
-	r.units = model.AllRows(len(r.y)).Points
+	r.units = indices.UpTo(len(r.y))
 	return r, err
 }
 
