@@ -66,13 +66,23 @@ def in_arguments(text: str, folder: Path) -> str:
     return FLAG.sub(lambda match: match[1].replace("-", "_") if match[1] else match[0], text)
 
 
+def call(command: Sequence[str], environment: Mapping[str, str]) -> subprocess.CompletedProcess[str]:
+    """Run a command. It has ended when this returns or raises, so its files can then be removed."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdout=pipe, stderr=pipe, encoding="utf-8", env=environment) as program:
+        try:
+            output, errors = program.communicate()
+        finally:
+            # After an interrupt, subprocess.run would kill it but not wait for it.
+            program.kill()
+            program.wait()
+    return subprocess.CompletedProcess(command, program.returncode, output, errors)
+
+
 def run(arguments: Sequence[str], folder: Path) -> dict[str, Json]:
     """Return the program's report. Its own temporary files go in the folder, to be removed with it."""
     scratch = dict.fromkeys(["TMPDIR", "TMP"], str(folder))
-    # On an interrupt, this kills the program and raises KeyboardInterrupt.
-    done = subprocess.run(
-        [PROGRAM, *arguments, "--json"], capture_output=True, encoding="utf-8", env=os.environ | scratch, check=False
-    )
+    done = call([str(PROGRAM), *arguments, "--json"], os.environ | scratch)
     if done.returncode == INTERRUPTED:
         raise KeyboardInterrupt
     if done.returncode != 0:

@@ -150,15 +150,24 @@ def test_a_poor_verdict_warns_and_advises():
     assert "advice: size " in repr(small)
 
 
+INTERRUPTED_CALLER = """
+import os, numpy, pith
+try:
+    pith.coreset(numpy.random.rand(30000, 150), "x1 ~ .", model="linear", size=4000)
+except KeyboardInterrupt:
+    print("interrupted, with children", open(f"/proc/self/task/{os.getpid()}/children").read().split())
+"""
+
+
 def test_an_interrupt_stops_the_program(scratch):
-    script = "import numpy, pith; pith.coreset(numpy.random.rand(30000, 150), 'x1 ~ .', model='linear', size=4000)"
-    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE, start_new_session=True) as python:
+    with subprocess.Popen([sys.executable, "-c", INTERRUPTED_CALLER], stdout=subprocess.PIPE, text=True) as python:
         children = Path(f"/proc/{python.pid}/task/{python.pid}/children")
         while not (list(scratch.glob("*/data.parquet")) and children.read_text()):
             assert python.poll() is None
             time.sleep(0.05)
         program = int(children.read_text())
+        time.sleep(0.5)  # The child is listed a moment before Popen returns it.
         python.send_signal(signal.SIGINT)
-        assert b"KeyboardInterrupt" in python.communicate()[1]
+        assert python.communicate()[0] == "interrupted, with children []\n"
     with pytest.raises(ProcessLookupError):
         os.kill(program, 0)
