@@ -36,7 +36,19 @@ func (o *coresetFlags) checkDestinations(inputs []string) error {
 		return errors.New("--emit needs --output with a file, after which its files are named")
 	}
 	_, paths := o.emittedPaths()
-	return o.checkOutput(inputs, paths...)
+	if err := o.checkOutput(inputs, paths...); err != nil {
+		return err
+	}
+	return checkReplaceable(paths)
+}
+
+func checkReplaceable(emitted []string) error {
+	for _, path := range emitted {
+		if err := emit.CheckReplaceable(path); err != nil {
+			return fmt.Errorf("--emit: %w; move it, or give --output another name", err)
+		}
+	}
+	return nil
 }
 
 // writeFiles writes nothing after an interrupt.
@@ -51,8 +63,11 @@ func (o *coresetFlags) writeFiles(cmd *cobra.Command, report *subset.CoresetRepo
 			return fault.Failure(fmt.Errorf("--emit: %w", err))
 		}
 		suffixes, paths := o.emittedPaths()
+		if err := checkReplaceable(paths); err != nil { // One may have been edited during a long run.
+			return err
+		}
 		for i, path := range paths {
-			files[path] = emitted[suffixes[i]]
+			files[path] = emit.Seal(emitted[suffixes[i]])
 		}
 		report.Notes = append(report.Notes, "the weighted model is in "+strings.Join(paths, " and "))
 	}

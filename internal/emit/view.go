@@ -114,7 +114,7 @@ func (v view) Names() []string {
 // Preamble returns the lines of the opening comment. Columns are numbered from first.
 func (v view) Preamble(first int) []string {
 	lines := []string{
-		fmt.Sprintf("%s on a coreset of %d weighted rows, written by pith coreset.", v.Title, len(v.Weights)),
+		fmt.Sprintf("%s on a coreset of %d weighted rows, %s", v.Title, len(v.Weights), signature),
 		"The weights were fitted to this model; for other columns or another likelihood, make a new coreset.",
 		"The data are already coded, with the centres and scales of the whole table:",
 	}
