@@ -42,7 +42,20 @@ func (j *coresetJob) read(ctx context.Context) (c coresetColumns, err error) {
 			wanted = append(wanted, r)
 		}
 	}
-	columns, err := j.data.parse(ctx, wanted, j.Categorical, j.Weights)
+	whole, err := j.data.parseWhole(ctx, wanted, j.Categorical)
+	if err != nil {
+		return c, err
+	}
+	for _, use := range uses {
+		use.Whole = whole[slices.Index(wanted, request{use.Name, use.Kind})]
+	}
+	var needed []design.Column
+	for _, use := range uses {
+		if j.data.parsed.Missing(slices.Index(wanted, request{use.Name, use.Kind})) > 0 {
+			needed = append(needed, use.Needed())
+		}
+	}
+	columns, err := j.data.keepComplete(ctx, needed, j.Weights)
 	if err != nil {
 		return c, err
 	}
@@ -75,7 +88,7 @@ func (j *coresetJob) read(ctx context.Context) (c coresetColumns, err error) {
 func (j *coresetJob) uses() (all []*formula.Expr, weights *formula.Expr, groups []*formula.Expr) {
 	for _, m := range j.models {
 		for _, use := range m.formula.Columns() {
-			if use.Kind == table.Auto && (slices.Contains(j.Group, use.Name) || j.Levels[use.Name] != nil) {
+			if use.Kind == table.Auto && !use.IsOperand && (slices.Contains(j.Group, use.Name) || j.Levels[use.Name] != nil) {
 				use.Kind = table.Category
 			}
 			all = append(all, use)

@@ -88,6 +88,21 @@ func (d *data) describeRow(row int) string {
 // parse returns the wanted columns, without the rows that lack one of them.
 // Rows whose value in the column named weights is zero are dropped too.
 func (d *data) parse(ctx context.Context, wanted []request, categorical []string, weights string) ([]design.Column, error) {
+	whole, err := d.parseWhole(ctx, wanted, categorical)
+	if err != nil {
+		return nil, err
+	}
+	var needed []design.Column
+	for i, c := range whole {
+		if d.parsed.Missing(i) > 0 {
+			needed = append(needed, c)
+		}
+	}
+	return d.keepComplete(ctx, needed, weights)
+}
+
+// parseWhole returns the wanted columns in all the table's rows. A missing value is NaN.
+func (d *data) parseWhole(ctx context.Context, wanted []request, categorical []string) ([]design.Column, error) {
 	requests, err := d.resolveRequests(wanted, categorical)
 	if err != nil {
 		return nil, err
@@ -99,13 +114,22 @@ func (d *data) parse(ctx context.Context, wanted []request, categorical []string
 		return nil, err
 	}
 	d.rows = d.Len()
-	if err := d.dropIncomplete(weights); err != nil {
+	whole := make([]design.Column, len(requests))
+	for i := range whole {
+		whole[i] = d.column(i)
+	}
+	return whole, nil
+}
+
+// keepComplete returns the parsed columns, without the rows in which a needed column is NaN or the weight is zero.
+func (d *data) keepComplete(ctx context.Context, needed []design.Column, weights string) ([]design.Column, error) {
+	if err := d.dropIncomplete(needed, weights); err != nil {
 		return nil, err
 	}
 	for _, w := range d.parsed.Warnings() {
 		d.log.warn(w.Column, w.Text)
 	}
-	columns := make([]design.Column, len(requests))
+	columns := make([]design.Column, len(d.parsed.Columns()))
 	for i := range columns {
 		if columns[i] = d.column(i); d.kept != nil {
 			columns[i] = withoutUnusedLevels(columns[i])

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/algorithms/design"
+	"github.com/pith/pith/datasets/table"
 	"github.com/pith/pith/subset/internal/formula"
 )
 
@@ -36,34 +37,34 @@ func describeGaps(gaps []gap) string {
 	return strings.Join(parts, ", ")
 }
 
-// dropIncomplete leaves out the rows that lack a parsed column or have no
+// dropIncomplete leaves out the rows that lack a needed column or have no
 // weight, and notes what was read.
-func (d *data) dropIncomplete(weights string) error {
+func (d *data) dropIncomplete(needed []design.Column, weights string) error {
 	dropped := make([]bool, d.Len())
-	drop := func(column int, unusable func(float64) bool) (n int) {
-		for row, value := range d.column(column).All {
-			if unusable(value) && !dropped[row] {
-				dropped[row] = true
-				n++
+	drop := func(c design.Column, unusable func(float64) bool) (all, anew int) {
+		for row, value := range c.All {
+			if unusable(value) {
+				if all++; !dropped[row] {
+					dropped[row] = true
+					anew++
+				}
 			}
 		}
-		return n
+		return all, anew
 	}
 	var gaps []gap
-	incomplete, weightless, weightsAt := 0, 0, -1
-	for i, c := range d.parsed.Columns() {
-		if g := (gap{c.Name, d.parsed.Missing(i)}); g.rows > 0 {
-			incomplete += drop(i, math.IsNaN)
-			if !slices.Contains(gaps, g) {
-				gaps = append(gaps, g)
-			}
-		}
-		if c.Name == weights && c.Levels == nil {
-			weightsAt = i
+	incomplete, weightless := 0, 0
+	for _, c := range needed {
+		all, anew := drop(c, math.IsNaN)
+		incomplete += anew
+		if at := slices.IndexFunc(gaps, func(g gap) bool { return g.column == c.Name }); at >= 0 {
+			gaps[at].rows = max(gaps[at].rows, all)
+		} else if all > 0 {
+			gaps = append(gaps, gap{c.Name, all})
 		}
 	}
-	if weightsAt >= 0 {
-		weightless = drop(weightsAt, func(w float64) bool { return w == 0 })
+	if at := slices.IndexFunc(d.parsed.Columns(), func(c table.Column) bool { return c.Name == weights && c.Levels == nil }); at >= 0 {
+		_, weightless = drop(d.column(at), func(w float64) bool { return w == 0 })
 	}
 
 	line := d.Describe()
@@ -102,7 +103,9 @@ func (d *data) dropIncomplete(weights string) error {
 func levelCounts(c design.Column) []int {
 	counts := make([]int, len(c.Levels))
 	for _, level := range c.All {
-		counts[int(level)]++
+		if !math.IsNaN(level) {
+			counts[int(level)]++
+		}
 	}
 	return counts
 }

@@ -37,10 +37,15 @@ type Expr struct {
 	source string
 	offset int
 
-	// For a column, Kind is how it must be read, and the caller sets Values.
-	Kind   table.Kind
-	Values design.Column
+	// For a column, Kind is how it must be read. IsOperand says that it is computed with, so that numbers must stay numbers.
+	Kind      table.Kind
+	IsOperand bool
+	// The caller sets Whole to the column in all the table's rows, and Values to it in those that are kept. A gap is NaN.
+	Whole, Values design.Column
 }
+
+// Needed returns a column that is NaN in the rows that are lost for want of this one.
+func (e *Expr) Needed() design.Column { return e.Whole }
 
 // Column returns the expression that is just a column.
 func Column(name string) *Expr { return &Expr{kind: nameExpr, Name: name} }

@@ -3,6 +3,7 @@ package formula
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"sort"
 	"strconv"
@@ -110,9 +111,19 @@ func Relevel(c design.Column, order []int) design.Column {
 	for now, was := range order {
 		place[was], levels[now] = float64(now), c.Levels[was]
 	}
-	c = c.Map(func(level float64) float64 { return place[int(level)] })
+	c = lookUp(c, place)
 	c.Levels = levels
 	return c
+}
+
+// lookUp replaces each level of a category by its value. A gap stays one.
+func lookUp(c design.Column, values []float64) design.Column {
+	return c.Map(func(level float64) float64 {
+		if math.IsNaN(level) {
+			return level
+		}
+		return values[int(level)]
+	})
 }
 
 // compareLevel serves x == "level" and x != "level".
