@@ -27,7 +27,19 @@ func (f file) name() string {
 	return f.path
 }
 
-// listFiles expands the folders, and refuses parts that cannot be read twice, or that would count twice.
+// Expand replaces each folder among the paths with the files that [Files] would read there.
+// It leaves out what cannot be listed, which [Source.Open] reports.
+func Expand(paths ...string) (expanded []string) {
+	for _, path := range paths {
+		files, _ := walk(path, nil)
+		for _, f := range files {
+			expanded = append(expanded, f.path)
+		}
+	}
+	return expanded
+}
+
+// listFiles expands the folders, and refuses parts that cannot be read twice, that would count twice, or that may hold dead rows.
 func listFiles(paths []string) ([]file, error) {
 	var files []file
 	for _, path := range paths {
@@ -54,7 +66,7 @@ func listFiles(paths []string) ([]file, error) {
 		}
 		bySize[size] = append(bySize[size], f.info)
 	}
-	return files, nil
+	return files, refuseLakehouses(files)
 }
 
 // walk returns the file at path, or those under it in the order of their names.

@@ -23,7 +23,8 @@ type Source struct {
 //
 // A folder stands for all the files under it, except those whose names start
 // with a dot or an underscore. A folder in it named key=value is a Hive
-// partition, and gives its files a column.
+// partition, and gives its files a column. The files of a Delta Lake, Iceberg
+// or Hudi table are refused, since they may hold deleted rows.
 func Files(o Options, paths ...string) Source { return Source{options: o, paths: paths} }
 
 // Open finds the rows and checks their shape, but parses no column.
