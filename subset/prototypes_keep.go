@@ -49,7 +49,8 @@ func readKept(ctx context.Context, selection table.Source, d *data) ([]int, erro
 		return nil, err
 	}
 	var rows []int
-	for _, cells := range excerpt.Rows() {
+	copies := excerpt.Rows()
+	for _, cells := range copies {
 		file := 0
 		if fileAt >= 0 {
 			file = slices.IndexFunc(d.Files(), func(path string) bool { return filepath.Clean(path) == filepath.Clean(cells[fileAt]) })
@@ -63,8 +64,46 @@ func readKept(ctx context.Context, selection table.Source, d *data) ([]int, erro
 		}
 		rows = append(rows, row)
 	}
-	slices.Sort(rows)
-	return slices.Compact(rows), nil
+	// An index that pandas or R has added numbers the selection's rows, not the table's.
+	names := excerpt.Names()
+	for col, name := range names {
+		if own, err := t.Index(name); err != nil || t.IsIndex(own) || name == rowColumn || name == weightColumn || name == fileColumn {
+			names[col] = ""
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(rows))), d.checkCopies(ctx, rows, names, copies)
+}
+
+// checkCopies makes sure that some rows still hold the cells that a selection copied from them,
+// since after sorting or filtering the same numbers are other records. Columns are matched by name.
+func (d *data) checkCopies(ctx context.Context, rows []int, names []string, copies [][]string) error {
+	var places []int
+	for _, row := range slices.Compact(slices.Sorted(slices.Values(rows))) {
+		places = append(places, d.place(row))
+	}
+	originals, err := d.Excerpt(ctx, places)
+	if err != nil {
+		return err
+	}
+	checked := false
+	for col, name := range originals.Names() {
+		copied := slices.IndexFunc(names, func(other string) bool { return other == name || other == "'"+name })
+		if copied < 0 {
+			continue
+		}
+		checked = true
+		for i, row := range rows {
+			if at, _ := slices.BinarySearch(places, d.place(row)); !originals.Matches(at, col, copies[i][copied]) {
+				return fmt.Errorf("the cells differ: %s has %q in %q, but the selection has %q; give the table that it was made from, "+
+					"in the same order, or take that column out of the selection if it was changed on purpose",
+					d.describeRow(row), originals.Rows()[at][col], name, copies[i][copied])
+			}
+		}
+	}
+	if !checked {
+		d.log.note("[Keep] has none of the table's columns, so nothing shows that its rows are still the same records")
+	}
+	return nil
 }
 
 // findRow returns the complete row that has a number, from 1, in one of the files.
