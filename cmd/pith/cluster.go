@@ -12,6 +12,7 @@ import (
 
 	"github.com/pith/pith/internal/fault"
 	"github.com/pith/pith/internal/slurm"
+	"github.com/pith/pith/internal/terminal"
 	"github.com/pith/pith/subset"
 )
 
@@ -48,7 +49,7 @@ func (c *clusterFlags) submit(cmd *cobra.Command) error {
 	if o.Error != "" {
 		return errors.New(o.Error)
 	}
-	_, err = cmd.OutOrStdout().Write(o.Stdout)
+	_, err = terminal.Raw(cmd.OutOrStdout()).Write(o.Stdout) // It may be data, and the task has made its words plain.
 	return fault.Failure(err)
 }
 
@@ -60,7 +61,7 @@ func (c *clusterFlags) report(run func(*cobra.Command, []string) error) func(*co
 			return run(cmd, args)
 		}
 		var stdout, stderr bytes.Buffer
-		cmd.SetOut(&stdout)
+		cmd.SetOut(terminal.Plain(&stdout))
 		cmd.SetErr(&stderr)
 		err := run(cmd, args)
 		if errors.Is(err, subset.ErrFailed) || cmd.Context().Err() != nil {

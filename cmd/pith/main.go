@@ -13,6 +13,7 @@ import (
 	"github.com/pith/pith"
 	"github.com/pith/pith/experiments"
 	"github.com/pith/pith/harness/cli"
+	"github.com/pith/pith/internal/terminal"
 )
 
 func main() {
@@ -35,5 +36,5 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if build, ok := debug.ReadBuildInfo(); ok {
 		app.Version = build.Main.Version
 	}
-	return app.Main(ctx, args, stdout, stderr)
+	return app.Main(ctx, args, terminal.Plain(stdout), terminal.Plain(stderr))
 }

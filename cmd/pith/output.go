@@ -16,6 +16,7 @@ import (
 	"github.com/pith/pith/datasets/table"
 	"github.com/pith/pith/internal/atomicfile"
 	"github.com/pith/pith/internal/fault"
+	"github.com/pith/pith/internal/terminal"
 	"github.com/pith/pith/subset"
 )
 
@@ -50,6 +51,7 @@ func (o *outputFlags) checkOutput(inputs []string, emitted ...string) error {
 		return fmt.Errorf("--plot is %s, but must end in .png, .svg or .pdf", o.plot)
 	}
 	output, _ := filepath.Abs(o.output)
+	inputs = table.Expand(inputs...)
 	for i, path := range append([]string{o.output, o.plot}, emitted...) {
 		flag := []string{"--output", "--plot", "--emit"}[min(i, 2)]
 		if path == "" || path == "-" {
@@ -84,7 +86,7 @@ func (o *outputFlags) write(cmd *cobra.Command, result writer, remarks *subset.R
 		}
 	}
 	if o.output != "" {
-		notes, err := result.Write(o.output, table.WriteOptions{Raw: o.raw, Stdout: cmd.OutOrStdout()})
+		notes, err := result.Write(o.output, table.WriteOptions{Raw: o.raw, Stdout: terminal.Raw(cmd.OutOrStdout())})
 		if err != nil {
 			return fault.Failure(err)
 		}
@@ -117,7 +119,7 @@ func tell[R any](cmd *cobra.Command, o outputFlags, report *R, remarks *subset.R
 		remarks.Warnings[i].Text = spell(w.Text)
 	}
 	if o.json {
-		encoder := json.NewEncoder(cmd.OutOrStdout())
+		encoder := json.NewEncoder(terminal.Raw(cmd.OutOrStdout()))
 		encoder.SetIndent("", "  ")
 		return fault.Failure(encoder.Encode(report))
 	}
@@ -137,10 +139,10 @@ func printGroups(w io.Writer, groups []subset.Group) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for i, g := range groups {
 		if i == 0 || g.Grouping != groups[i-1].Grouping {
-			fmt.Fprintf(table, "\n%s\trows\tchosen\tweight\tof data\tof chosen\tof weight\n", g.Grouping)
+			fmt.Fprintf(table, "\n%s\trows\tchosen\tweight\tof data\tof chosen\tof weight\n", terminal.Cell(g.Grouping))
 		}
 		fmt.Fprintf(table, "%s\t%d\t%d\t%.6g\t%.2f%%\t%.2f%%\t%.2f%%\n",
-			g.Label, g.Rows, g.Count, g.Weight, 100*g.DataShare, 100*g.RowShare, 100*g.WeightShare)
+			terminal.Cell(g.Label), g.Rows, g.Count, g.Weight, 100*g.DataShare, 100*g.RowShare, 100*g.WeightShare)
 	}
 	_ = table.Flush() // as with any message to the terminal
 }

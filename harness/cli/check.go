@@ -52,7 +52,7 @@ func (p *program) checkCommand() *cobra.Command {
 			return slices.Index(p.names, a.Experiment) - slices.Index(p.names, b.Experiment)
 		})
 		if write != nil {
-			if err := write(cmd.OutOrStdout(), p.Name, c.outcomes); err != nil {
+			if err := write(terminal.Raw(cmd.OutOrStdout()), p.Name, c.outcomes); err != nil {
 				return err
 			}
 		}

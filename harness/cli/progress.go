@@ -25,11 +25,11 @@ func newProgress(w io.Writer, trials int) *progress {
 	if !terminal.Is(w) || trials == 0 {
 		return &progress{Writer: w}
 	}
-	display := mpb.New(mpb.WithOutput(w), mpb.WithWidth(60))
+	display := mpb.New(mpb.WithOutput(terminal.Raw(w)), mpb.WithWidth(60))
 	bar := display.AddBar(int64(trials), mpb.BarRemoveOnComplete(),
 		mpb.PrependDecorators(decor.CountersNoUnit("%d/%d trials")),
 		mpb.AppendDecorators(decor.Elapsed(decor.ET_STYLE_GO)))
-	return &progress{Writer: display, display: display, bar: bar}
+	return &progress{Writer: terminal.Plain(display), display: display, bar: bar}
 }
 
 // count passes outcomes on, and advances the bar after each.

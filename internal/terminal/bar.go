@@ -1,4 +1,4 @@
-// Package terminal shows long work to a person who is watching.
+// Package terminal shows long work, and text from files, to a person who is watching.
 package terminal
 
 import (
@@ -22,7 +22,7 @@ const (
 
 // Is reports whether w is a terminal that can redraw a line.
 func Is(w io.Writer) bool {
-	file, ok := w.(*os.File)
+	file, ok := Raw(w).(*os.File)
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
@@ -61,7 +61,7 @@ func (b *Bar) show() {
 	if b.timer == nil || b.bar != nil {
 		return
 	}
-	b.display = mpb.New(mpb.WithOutput(b.stderr), mpb.WithWidth(30))
+	b.display = mpb.New(mpb.WithOutput(Raw(b.stderr)), mpb.WithWidth(30))
 	// A bar that starts without a total does not complete when a stage does.
 	b.bar = b.display.AddBar(0, mpb.AppendDecorators(decor.Any(func(decor.Statistics) string {
 		return fmt.Sprint(time.Since(b.start).Round(time.Second), " ", *b.stage.Load())

@@ -66,6 +66,11 @@ def in_arguments(text: str, folder: Path) -> str:
     return FLAG.sub(lambda match: match[1].replace("-", "_") if match[1] else match[0], text)
 
 
+def printable(text: str) -> str:
+    """Spell out control characters, which a terminal would obey."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", lambda match: ascii(match[0])[1:-1], text)
+
+
 def call(command: Sequence[str], environment: Mapping[str, str]) -> subprocess.CompletedProcess[str]:
     """Run a command. It has ended when this returns or raises, so its files can then be removed."""
     pipe = subprocess.PIPE
@@ -98,7 +103,7 @@ def run(arguments: Sequence[str], folder: Path) -> dict[str, Json]:
         notes.append(f"the verdict is poor: {report['cause']}")
     for note in notes:
         if not ROUTINE.search(note):
-            warnings.warn(note, PithWarning, stacklevel=4)
+            warnings.warn(printable(note), PithWarning, stacklevel=4)
     return report
 
 

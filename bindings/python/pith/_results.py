@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pith._frames import DataT
-from pith._program import Json, fields, items
+from pith._program import Json, fields, items, printable
 
 
 def number(value: Json, style: str = ".2g") -> str:
@@ -41,14 +41,14 @@ class Coreset(Selection[DataT]):
             lines += describe(fields(model))
         if report["advice"]:
             lines.append(f"advice: {report['advice']}")
-        return "\n".join(lines)
+        return "\n".join(map(printable, lines))
 
 
 def describe(model: dict[str, Json]) -> list[str]:
     parameters = [fields(p) for p in items(model["coefficients"]) + items(model["extra_parameters"])]
     table = [["", "data", "sd", "coreset", "sd"]] if parameters else []
     for p in parameters:
-        table.append([str(p["name"]), *(number(value, ".4g") for value in fields(p["original"]).values())])
+        table.append([printable(str(p["name"])), *(number(value, ".4g") for value in fields(p["original"]).values())])
     width = max((len(row[0]) for row in table), default=0)
     scope = "this model" if parameters else "the distribution that the draws came from"
     return [

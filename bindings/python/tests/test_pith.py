@@ -171,3 +171,10 @@ def test_an_interrupt_stops_the_program(scratch):
         assert python.communicate()[0] == "interrupted, with children []\n"
     with pytest.raises(ProcessLookupError):
         os.kill(program, 0)
+
+
+def test_labels_cannot_act_on_the_terminal():
+    data = pd.DataFrame({"y": np.sin(np.arange(60)), "g": ["a", "b\x1b[2J"] * 30})
+    shown = repr(pith.coreset(data, "y ~ g", model="linear", size=30))
+    assert "\x1b" not in shown
+    assert r"b\x1b[2J" in shown

@@ -38,6 +38,13 @@ in_arguments <- function(text, folder) {
   text
 }
 
+# Spells out control characters, which a terminal would obey.
+printable <- function(text) {
+  controls <- gregexpr("[[:cntrl:]]", text)
+  regmatches(text, controls) <- lapply(regmatches(text, controls), encodeString)
+  text
+}
+
 # Returns the program's report. Its own temporary files go in the folder, to be removed with it.
 run_program <- function(arguments, folder) {
   # On an interrupt, processx kills the program.
@@ -58,6 +65,6 @@ run_program <- function(arguments, folder) {
     report$advice <- in_arguments(report$advice, folder)
     concerns <- c(concerns, paste("the verdict is poor:", report$cause))
   }
-  for (note in concerns) warning(warningCondition(note, class = "pith_warning"))
+  for (note in printable(concerns)) warning(warningCondition(note, class = "pith_warning"))
   report
 }

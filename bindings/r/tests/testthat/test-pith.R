@@ -93,3 +93,8 @@ test_that("an interrupt stops the program, and leaves no copy", {
   expect_equal(r$read_all_output(), "left 0")
   expect_false(ps::ps_is_running(running[[1]]))
 })
+
+test_that("labels cannot act on the terminal", {
+  data <- data.frame(`a\033[2J` = rep(c("u", "v"), 30), b = "w", check.names = FALSE)
+  expect_output(print(sparsify(data, size = 1, columns = names(data))), "a\\033[2J", fixed = TRUE)
+})
