@@ -66,7 +66,7 @@ func (t *Table) parse(ctx context.Context, requests []Request, budget int64) (*P
 		if t.everyPart(r.Column, func(f *field) bool { return f.unsaved }) {
 			return nil, fmt.Errorf("%s: column %q is empty, and the workbook's formulas have no saved values; open it in a spreadsheet program and save it again", t.source, t.fields[r.Column].name)
 		}
-		if t.given == nil || r.Kind == Category && !t.given[r.Column].isCategory() {
+		if t.given == nil || r.Kind == Date || r.Kind == Category && !t.given[r.Column].isCategory() {
 			result.columns[i].Name = t.fields[r.Column].name
 			parsers = append(parsers, &parser{Request: r, into: &result.columns[i], absence: missing, category: r.Kind == Category})
 			continue

@@ -76,13 +76,16 @@ func (p *parser) want(from *part) want {
 	if f.typing == typedText && p.decimal != 0 {
 		f.style = style{decimal: p.decimal}
 	}
-	return want{field: &f, numbers: true, take: func(b batch) error {
+	return want{field: &f, numbers: p.Kind != Date, take: func(b batch) error {
 		first := from.first + b.first
 		var counts tally
 		err := p.into.numbers.fill(first, len(b.cells)+len(b.numbers), func(dst []float64) {
-			if b.cells == nil {
+			switch {
+			case p.Kind == Date:
+				p.parseDates(dst, b.cells, first, &f, &counts)
+			case b.cells == nil:
 				p.copyNumbers(dst, b.numbers, first, &f, &counts)
-			} else {
+			default:
 				p.parseNumbers(dst, b.cells, first, &f, &counts)
 			}
 		})
@@ -166,6 +169,9 @@ func (p *parser) settleNumbers(t *Table) error {
 	cell := p.tally.first
 	file, row := t.Locate(cell.row)
 	where := fmt.Sprintf("%s: row %d, column %q: %.40q", t.parts[file].name, row+1, p.into.Name, cell.text)
+	if p.Kind == Date {
+		return fmt.Errorf("%s is not a date such as 2021-02-01 or 2021-02-01 13:30:00", where)
+	}
 	decimal := cell.field.style.decimal
 	if isNumber([]byte(cell.text)) && decimal == 0 {
 		return fmt.Errorf("%s could have a decimal mark or a mark between thousands; say which mark is decimal with [Decimal] point or [Decimal] comma", where)

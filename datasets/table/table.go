@@ -64,6 +64,8 @@ const (
 	Auto Kind = iota
 	Number
 	Category
+	// Date gives numbers, as [Days] does.
+	Date
 )
 
 // Request asks for one column.
