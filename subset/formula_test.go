@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/parquet-go/parquet-go"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -21,32 +22,108 @@ import (
 
 func TestAMistakeIsShownWithItsPlace(t *testing.T) {
 	for text, want := range map[string]string{
-		"y ~ a + clinik":        "did you mean \"clinic\"?\n  y ~ a + clinik\n          ^",
-		"y ~ lg(a)":             `no function "lg"; did you mean "log"`,
-		"y ~ a + (b * c":        "never closed\n  y ~ a + (b * c\n          ^",
-		"y ~ my col":            "back-quotes, as in `my age`\n  y ~ my col\n         ^",
-		"y ~ a +":               "ends where a term should follow",
-		"a + b":                 "a response, then ~",
-		"y ~ sqrt(c)":           "row 1: sqrt(c) is not a finite number where c is -0.27",
-		"y ~ I(1/(k - 1))":      "is not a finite number where (k - 1) is 0",
-		"y ~ (a | clinic)":      "only intercepts can vary",
-		"y ~ a + 1 | clinic":    "in brackets",
-		"y ~ a * offset(b)":     "only predictors can interact",
-		"y ~ y + a":             "y is the response",
-		"y ~ a + 2":             "2 is no term",
-		"y ~ relevel(g, 'wes')": `did you mean "west"`,
-		"y ~ ns(k, 8)":          "must differ",
-		"y ~ ns(a, dof = 3)":    "the arguments of ns are x, df",
-		"y ~ poly(k, 4)":        "distinct values, which is 4",
-		"y ~ log(poly(a, 2))":   "cannot stand here",
-		"y ~ .^12":              "too many terms",
-		"y ~ clinic:ward:g:h":   "too many columns",
-		"cbind(ok, k) ~ a":      "needs [Model] binomial",
+		"y ~ a + clinik":                             "did you mean \"clinic\"?\n  y ~ a + clinik\n          ^",
+		"y ~ lg(a)":                                  `no function "lg"; did you mean "log"`,
+		"y ~ a + (b * c":                             "never closed\n  y ~ a + (b * c\n          ^",
+		"y ~ my col":                                 "back-quotes, as in `my age`\n  y ~ my col\n         ^",
+		"y ~ a +":                                    "ends where a term should follow",
+		"a + b":                                      "a response, then ~",
+		"y ~ sqrt(c)":                                "row 1: sqrt(c) is not a finite number where c is -0.27",
+		"y ~ I(1/(k - 1))":                           "is not a finite number where (k - 1) is 0",
+		"y ~ (a | clinic)":                           "only intercepts can vary",
+		"y ~ a + 1 | clinic":                         "in brackets",
+		"y ~ a * offset(b)":                          "only predictors can interact",
+		"y ~ y + a":                                  "y is the response",
+		"y ~ a + 2":                                  "2 is no term",
+		"y ~ relevel(g, 'wes')":                      `did you mean "west"`,
+		"y ~ ns(k, 8)":                               "must differ",
+		"y ~ ns(a, dof = 3)":                         "the arguments of ns are x, df",
+		"y ~ poly(k, 4)":                             "distinct values, which is 4",
+		"y ~ log(poly(a, 2))":                        "cannot stand here",
+		"y ~ .^12":                                   "too many terms",
+		"y ~ clinic:ward:g:h":                        "too many columns",
+		"cbind(ok, k) ~ a":                           "needs [Model] binomial",
+		"y ~ I(g * a)":                               `g is a category, with levels such as "east", but numbers`,
+		"y ~ as.numeric(factor(k))":                  "factor(k) is a category",
+		"y ~ I(0 < a < 50)":                          "cannot be chained",
+		"y ~ I(a > 1 && b > 1)":                      "for columns, write &",
+		"y ~ I(a %*% b)":                             "no operator %*%",
+		"y ~ a %% 2":                                 "put arithmetic in I(…)",
+		"y ~ g %in% c('east')":                       `write I(g %in% c("east"))`,
+		"y ~ I(g %in% c('est'))":                     `did you mean "east"`,
+		"y ~ I(k %in% 1:1e9)":                        "at most 1000 numbers",
+		"y ~ I(k %in% b)":                            "a number or a text in quotes",
+		"y ~ I(g > 'm')":                             `"m" is not a date`,
+		"y ~ I(a + 1 > '2021-02-01')":                `write as.Date("2021-02-01")`,
+		"y ~ I(a > '2021-02-01')":                    `row 1, column "a": "61.9" is not a date`,
+		"y ~ as.Date(g, '%d')":                       "takes no format",
+		"y ~ ifelse(ok, a, 'T')":                     "both be numbers, or both be text",
+		"y ~ ifelse(ok, a)":                          "needs the arguments test, yes, no",
+		"y ~ ifelse(ok, a, NA)":                      "NA cannot stand",
+		"y ~ ifelse(c > 0, log(-c), sqrt(c))":        "row 1: sqrt(c) is not a finite number where c is -0.27",
+		"y ~ I(log(c) > 0)":                          "row 1: log(c) is not a finite number",
+		"y ~ I(a %% 0)":                              "a%%0 is not a finite number where a is 61.9",
+		"y ~ scale(a * 0)":                           "would divide by 0",
+		"y ~ scale(a, center = b)":                   "TRUE, FALSE or a number",
+		"y ~ C(g, Sum)":                              "write relevel",
+		"y ~ rms::rcs(a, 3)":                         `no function "rms::rcs"`,
+		"y ~ stats::offset(a)":                       "for an offset, leave out stats::",
+		"y ~ a + offset(log(F))":                     "log(F) has no column in it",
+		"y ~ ns(a, 2, Boundary.knots = c(200, 300))": "with some values between them",
 		"y ~ " + strings.Repeat("(", 21) + "a" + strings.Repeat(")", 21): "nested only 20 deep",
 	} {
 		spec := subset.CoresetSpec{Model: "linear", Formula: []string{text}, Sizing: subset.Sizing{Size: 50}}
 		if _, err := subset.Coreset(t.Context(), table.Files(table.Options{}, tables["clinics"]), spec); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestTypedDatesAndTruthValuesAreReadAsTheirText(t *testing.T) {
+	type row struct {
+		Y    float64 `parquet:"y"`
+		Flag bool    `parquet:"flag"`
+		Day  int32   `parquet:"day,date"`
+	}
+	// The first of February 2021 is day 18659. Every date differs, as in a column of ids.
+	rows := make([]row, 40)
+	for i := range rows {
+		rows[i] = row{Y: float64(i%4/2) - 0.5, Flag: i%2 == 0, Day: int32(18640 + i)}
+		if rows[i].Flag {
+			rows[i].Y += 2
+		}
+		if rows[i].Day > 18659 {
+			rows[i].Y += 3
+		}
+	}
+	path := filepath.Join(t.TempDir(), "typed.parquet")
+	if err := parquet.WriteFile(path, rows); err != nil {
+		t.Fatal(err)
+	}
+	report, err := subset.Coreset(t.Context(), table.Files(table.Options{}, path), subset.CoresetSpec{
+		Model: "linear", Formula: []string{`y ~ I(2 * flag) + I(day > "2021-02-01")`}, PriorScale: 1e6, Sizing: subset.Sizing{Size: 30},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []float64{0, 1, 3} {
+		if c := report.Coefficients[i]; math.Abs(float64(c.Original.DataMode)-want) > 1e-6 {
+			t.Errorf("%s is %v, want %v", c.Name, c.Original.DataMode, want)
+		}
+	}
+}
+
+func TestNotesGiveWhatARefitNeeds(t *testing.T) {
+	// The numbers are R's.
+	for text, want := range map[string]string{
+		"y ~ scale(x)":               "center = 0.6907",
+		"y ~ ns(x, 2)":               "knots = c(0.56), Boundary.knots = c(-4, 5.69)",
+		"y ~ ns(x, knots = 0)":       "has Boundary.knots = c(-4, 5.69)",
+		"y ~ I(g %in% c('a', 'bb'))": `"g" has no level "bb"`,
+	} {
+		report := coresetOf(t, "gaps", subset.CoresetSpec{Model: "linear", Formula: []string{text}, Sizing: subset.Sizing{Size: 50}})
+		if got := strings.Join(report.Notes, "\n"); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %q", text, got, want)
 		}
 	}
 }

@@ -23,7 +23,7 @@ type reference struct {
 	Deviations            map[string]float64
 }
 
-var tables = map[string]string{"clinics": "testdata/clinics.csv", "randhie": "../datasets/bundled/randhie.csv.gz"}
+var tables = map[string]string{"clinics": "testdata/clinics.csv", "gaps": "testdata/gaps.csv", "randhie": "../datasets/bundled/randhie.csv.gz"}
 
 func coresetOf(t *testing.T, name string, spec subset.CoresetSpec) *subset.CoresetReport {
 	t.Helper()
@@ -36,7 +36,7 @@ func coresetOf(t *testing.T, name string, spec subset.CoresetSpec) *subset.Cores
 
 // PITH_REFERENCES names a folder of fresh ones, in place of those stored.
 func TestFlatPriorFitsMatchOtherPrograms(t *testing.T) {
-	for _, name := range []string{"reference.R.json", "reference.py.json"} {
+	for _, name := range []string{"reference.R.json", "reference.py.json", "formulas.R.json"} {
 		text, err := os.ReadFile(filepath.Join(cmp.Or(os.Getenv("PITH_REFERENCES"), "testdata"), name))
 		var references []reference
 		if err := cmp.Or(err, json.Unmarshal(text, &references)); err != nil || len(references) == 0 {

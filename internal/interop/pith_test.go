@@ -132,7 +132,7 @@ func withClinics(t *testing.T, path string) string {
 // The tests of package subset run again, on references that are made afresh.
 func TestFlatPriorMatchesFreshReferences(t *testing.T) {
 	folder := t.TempDir()
-	for name, interpreter := range map[string]string{"reference.R": "Rscript", "reference.py": "python"} {
+	for name, interpreter := range map[string]string{"reference.R": "Rscript", "formulas.R": "Rscript", "reference.py": "python"} {
 		output, _ := run(t, interpreter, filepath.Join("testdata", name))
 		must(t, os.WriteFile(filepath.Join(folder, name+".json"), output, 0o644))
 	}

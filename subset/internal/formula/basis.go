@@ -28,24 +28,13 @@ func (f *Frame) variable(e *Expr) (columns []design.Column, err error) {
 	return columns, err
 }
 
-// wholeNumber reads an optional argument.
-func wholeNumber(e *Expr, fallback, least, most int) (int, error) {
-	if e == nil {
-		return fallback, nil
-	}
-	if e.kind != numberExpr || e.number != math.Trunc(e.number) || e.number < float64(least) || e.number > float64(most) {
-		return 0, e.errorf("a whole number from %d to %d is needed here", least, most)
-	}
-	return int(e.number), nil
-}
-
-// poly gives powers, or by default polynomials that are orthonormal over the rows.
+// poly gives powers, or by default polynomials that are orthonormal over the sample.
 func (f *Frame) poly(e *Expr) (columns []design.Column, err error) {
 	args, err := match(e, "x", "degree", "raw")
 	if err != nil {
 		return nil, err
 	}
-	x, errX := f.Numbers(args[0])
+	x, sample, errX := f.withSample(args[0])
 	degree, errDegree := wholeNumber(args[1], 1, 1, mostDegree)
 	raw, errRaw := wholeNumber(args[2], 0, 0, 1)
 	if err := cmp.Or(errX, errDegree, errRaw); err != nil {
@@ -55,21 +44,22 @@ func (f *Frame) poly(e *Expr) (columns []design.Column, err error) {
 		for power := 1; power <= degree; power++ {
 			columns = append(columns, x.Map(func(v float64) float64 { return math.Pow(v, float64(power)) }))
 		}
-		return columns, f.checkFinite(e, columns[degree-1], x)
+		return columns, nil
 	}
 	distinct := map[float64]bool{}
-	for _, value := range x.All {
+	for _, value := range sample.All {
 		if distinct[value] = true; len(distinct) > degree {
-			return orthonormalPolynomials(x, degree), nil
+			return orthonormalPolynomials(x, sample, degree), nil
 		}
 	}
 	return nil, e.errorf("the degree must be less than the number of distinct values, which is %d", len(distinct))
 }
 
 // orthonormalPolynomials uses the recurrence p[j+1] = (x − centre[j])·p[j] − squares[j]/squares[j−1]·p[j−1].
-func orthonormalPolynomials(x design.Column, degree int) (columns []design.Column) {
-	mean, deviation := x.Moments(nil)
-	x = x.Map(func(v float64) float64 { return (v - mean) / deviation })
+func orthonormalPolynomials(x, sample design.Column, degree int) (columns []design.Column) {
+	mean, deviation := sample.Moments(nil)
+	standardise := func(v float64) float64 { return (v - mean) / deviation }
+	x, sample = x.Map(standardise), sample.Map(standardise)
 	centres, squares := make([]float64, degree+1), make([]float64, degree+1)
 	monic := func(order int, v float64) float64 {
 		previous, current := 0.0, 1.0
@@ -79,7 +69,7 @@ func orthonormalPolynomials(x design.Column, degree int) (columns []design.Colum
 		return current
 	}
 	for order := range degree + 1 {
-		for _, v := range x.All {
+		for _, v := range sample.All {
 			p := monic(order, v)
 			squares[order] += p * p
 			centres[order] += v * p * p

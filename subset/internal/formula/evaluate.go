@@ -1,10 +1,9 @@
 package formula
 
 import (
-	"maps"
 	"math"
 	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/pith/pith/algorithms/design"
 )
@@ -17,73 +16,107 @@ type Frame struct {
 	// DescribeRow names a row for a message, and Note hears a remark.
 	DescribeRow func(row int) string
 	Note        func(...string)
+
+	// isWhole says that the rows are all the table's, and not only those that are kept.
+	isWhole bool
+}
+
+// Value returns the column of an expression, named by its label. It is finite in every row.
+func (f *Frame) Value(e *Expr) (design.Column, error) {
+	c, err := f.value(e)
+	if err != nil || e.IsColumn() {
+		return c, err
+	}
+	c.Name = e.Label()
+	for row, value := range c.All {
+		if !isFinite(value) {
+			return c, f.blame(e, row)
+		}
+	}
+	return c, nil
+}
+
+// Numbers is Value for an expression that must give numbers. A truth value counts as 0 or 1.
+func (f *Frame) Numbers(e *Expr) (design.Column, error) {
+	c, err := f.Value(e)
+	if err != nil {
+		return c, err
+	}
+	return asNumbers(e, c)
+}
+
+// value is Value for a part of a variable. It may be NaN, which spreads as NA does
+// in R, since the variable may not need it: ifelse(x > 0, log(x), 0) is always finite.
+func (f *Frame) value(e *Expr) (design.Column, error) {
+	switch {
+	case e.IsColumn() && f.isWhole:
+		return e.Whole, nil
+	case e.IsColumn():
+		return e.Values, nil
+	case e.isTruth():
+		return withLevels(f.constant(e.number), truth), nil
+	case e.kind == numberExpr:
+		return f.constant(e.number), nil
+	case e.kind == operatorExpr:
+		return f.operate(e)
+	case e.kind == callExpr:
+		return f.call(e)
+	}
+	return design.Column{}, misplaced(e)
+}
+
+func misplaced(e *Expr) error {
+	return e.errorf("%s cannot stand here, where one value for each row is needed", e)
+}
+
+func (f *Frame) numbers(e *Expr) (design.Column, error) {
+	c, err := f.value(e)
+	if err != nil {
+		return c, err
+	}
+	return asNumbers(e, c)
 }
 
 var (
-	transforms = map[string]func(float64) float64{
-		"log": math.Log, "log2": math.Log2, "log10": math.Log10, "log1p": math.Log1p, "exp": math.Exp,
-		"sqrt": math.Sqrt, "abs": math.Abs, "sin": math.Sin, "cos": math.Cos,
-	}
-	arithmetic = map[string]func(a, b float64) float64{
-		"+": func(a, b float64) float64 { return a + b },
-		"-": func(a, b float64) float64 { return a - b },
-		"*": func(a, b float64) float64 { return a * b },
-		"/": func(a, b float64) float64 { return a / b },
-		"^": math.Pow,
-	}
-	conditions = map[string]func(a, b float64) bool{
-		"<":  func(a, b float64) bool { return a < b },
-		">":  func(a, b float64) bool { return a > b },
-		"<=": func(a, b float64) bool { return a <= b },
-		">=": func(a, b float64) bool { return a >= b },
-		"==": func(a, b float64) bool { return a == b },
-		"!=": func(a, b float64) bool { return a != b },
-		"&":  func(a, b float64) bool { return a != 0 && b != 0 },
-		"|":  func(a, b float64) bool { return a != 0 || b != 0 },
-	}
-	factorFunctions = []string{"factor", "as.factor", "ordered", "relevel"}
 	// truth is the levels of a condition.
 	truth = []string{"FALSE", "TRUE"}
+	// truthValues has the spellings that R reads as logical.
+	truthValues = map[string]float64{"FALSE": 0, "False": 0, "false": 0, "F": 0, "TRUE": 1, "True": 1, "true": 1, "T": 1}
 )
 
-func functionNames() []string {
-	return slices.Concat(slices.Sorted(maps.Keys(transforms)), factorFunctions, []string{"I", "poly", "ns", "bs", "offset", "cbind", "c"})
+func isTruthValue(level string) bool {
+	_, is := truthValues[level]
+	return is
 }
 
-// Value returns the column of an expression, named by its label.
-func (f *Frame) Value(e *Expr) (c design.Column, err error) {
-	switch {
-	case e.IsColumn():
-		return e.Values, nil
-	case e.kind == numberExpr:
-		c = f.constant(e.number)
-	case (e.is(operatorExpr, "(") || e.is(callExpr, "I")) && len(e.args) == 1:
-		c, err = f.Value(e.args[0])
-	case e.is(callExpr, factorFunctions...):
-		c, err = f.factor(e)
-	case e.kind == callExpr && transforms[e.Name] != nil && len(e.args) == 1:
-		c, err = f.transform(e)
-	case e.is(operatorExpr, "==", "!=") && slices.ContainsFunc(e.args, isString):
-		c, err = f.compareLevel(e)
-	case e.kind == operatorExpr && (arithmetic[e.Name] != nil || conditions[e.Name] != nil || e.Name == "!"):
-		c, err = f.operate(e)
-	case e.kind == callExpr && (transforms[e.Name] != nil || e.Name == "I"):
-		err = e.errorf("%s takes one argument", e.Name)
-	default:
-		err = e.errorf("%s cannot stand here, where one value for each row is needed", e)
-	}
-	c.Name = e.Label()
-	return c, err
+// isLogical reports whether a column is a category of truth values.
+func isLogical(c design.Column) bool {
+	return c.Levels != nil && !slices.ContainsFunc(c.Levels, func(level string) bool { return !isTruthValue(level) })
 }
 
-// Numbers is Value for an expression that must give numbers. A condition counts as 0 or 1.
-func (f *Frame) Numbers(e *Expr) (design.Column, error) {
-	c, err := f.Value(e)
-	if err == nil && c.Levels != nil && !slices.Equal(c.Levels, truth) {
-		return c, e.errorf("%s is a category, but numbers are needed here", e)
+// asNumbers refuses a category, unless it is of truth values.
+func asNumbers(e *Expr, c design.Column) (design.Column, error) {
+	if c.Levels == nil {
+		return c, nil
 	}
-	c.Levels = nil
-	return c, err
+	if !isLogical(c) {
+		// In a column that was meant as numbers, a word is what the user has to find.
+		word := slices.IndexFunc(c.Levels, func(level string) bool {
+			_, err := strconv.ParseFloat(level, 64)
+			return err != nil && !isTruthValue(level)
+		})
+		return c, e.errorf("%s is a category, with levels such as %.40q, but numbers are needed here", e, c.Levels[max(word, 0)])
+	}
+	values := make([]float64, len(c.Levels))
+	for i, level := range c.Levels {
+		values[i] = truthValues[level]
+	}
+	return lookUp(c, values), nil
+}
+
+func withLevels(c design.Column, levels []string) design.Column {
+	c.Levels = levels
+	return c
 }
 
 func (f *Frame) constant(value float64) design.Column {
@@ -94,93 +127,40 @@ func (f *Frame) constant(value float64) design.Column {
 	}}
 }
 
-func (f *Frame) transform(e *Expr) (design.Column, error) {
-	argument, err := f.Numbers(e.args[0])
-	if err != nil {
-		return argument, err
-	}
-	c := argument.Map(transforms[e.Name])
-	return c, f.checkFinite(e, c, argument)
-}
+func isFinite(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
 
-func (f *Frame) operate(e *Expr) (c design.Column, err error) {
-	// −x is 0 − x, and !x is 0 == x.
-	operands, name := []design.Column{f.constant(0), {}}, e.Name
-	if name == "!" {
-		name = "=="
+// blame names the innermost part of an expression that is not finite in a row, with its argument there.
+func (f *Frame) blame(e *Expr, row int) error {
+	inRow := func(part *Expr) float64 {
+		c, err := f.value(part)
+		if err != nil { // It is an option, such as a list of levels.
+			return 0
+		}
+		return valueAt(c, row)
 	}
-	for i, arg := range e.args {
-		if operands[2-len(e.args)+i], err = f.Numbers(arg); err != nil {
-			return c, err
+	parts := e.args
+	if e.is(callExpr, "ifelse") {
+		args, _ := match(e, "test", "yes", "no") // It has been evaluated.
+		parts = args[:2]
+		if test, err := f.numbers(args[0]); err == nil && valueAt(test, row) == 0 {
+			parts = args[2:]
 		}
 	}
-	if holds := conditions[name]; holds != nil {
-		c = operands[0].Combine(operands[1], func(a, b float64) float64 { return indicator(holds(a, b)) })
-		c.Levels = truth
-		return c, nil
+	if at := slices.IndexFunc(parts, func(part *Expr) bool { return !isFinite(inRow(part)) }); at >= 0 {
+		return f.blame(parts[at], row)
 	}
-	c = operands[0].Combine(operands[1], arithmetic[name])
-	return c, f.checkFinite(e, c, operands[1])
+	if len(parts) == 0 {
+		return e.errorf("%s: %s is not a finite number", f.DescribeRow(row), e)
+	}
+	cause := parts[0]
+	if e.kind == operatorExpr && len(parts) == 2 && parts[1].kind != numberExpr {
+		cause = parts[1]
+	}
+	return e.errorf("%s: %s is not a finite number where %s is %g", f.DescribeRow(row), e, cause.Label(), inRow(cause))
 }
 
-func indicator(condition bool) float64 {
-	if condition {
-		return 1
-	}
-	return 0
-}
-
-// checkFinite names the first row in which an expression has no value, with its argument there.
-func (f *Frame) checkFinite(e *Expr, c, argument design.Column) error {
-	for row, value := range c.All {
-		if math.IsNaN(value) || math.IsInf(value, 0) {
-			cause := []float64{0}
-			argument.Read(cause, []int{row})
-			return e.errorf("%s: %s is not a finite number where %s is %g", f.DescribeRow(row), e, argument.Name, cause[0])
-		}
-	}
-	return nil
-}
-
-// match gives each of a function's parameters its argument or nil, by keyword and then by position.
-func match(e *Expr, parameters ...string) ([]*Expr, error) {
-	matched := make([]*Expr, len(parameters))
-	for _, byKeyword := range []bool{true, false} {
-		for _, arg := range e.args {
-			if (arg.keyword != "") != byKeyword {
-				continue
-			}
-			at := slices.Index(matched, nil)
-			if byKeyword {
-				at = slices.Index(parameters, arg.keyword)
-			}
-			if at < 0 || matched[at] != nil {
-				return nil, arg.errorf("the arguments of %s are %s, each at most once", e.Name, strings.Join(parameters, ", "))
-			}
-			matched[at] = arg
-		}
-	}
-	if matched[0] == nil {
-		return nil, e.errorf("%s needs a column", e.Name)
-	}
-	return matched, nil
-}
-
-// constants returns the items of c(…), or a single one, as they were typed.
-func constants(e *Expr) (texts []string, err error) {
-	items := []*Expr{e}
-	if e.is(callExpr, "c") && len(e.args) > 0 {
-		items = e.args
-	}
-	for _, item := range items {
-		switch {
-		case item.kind == numberExpr || item.kind == stringExpr:
-			texts = append(texts, item.Name)
-		case item.is(operatorExpr, "-") && len(item.args) == 1 && item.args[0].kind == numberExpr:
-			texts = append(texts, item.String())
-		default:
-			return nil, item.errorf("a number or a text in quotes is needed here")
-		}
-	}
-	return texts, nil
+func valueAt(c design.Column, row int) float64 {
+	value := []float64{0}
+	c.Read(value, []int{row})
+	return value[0]
 }

@@ -31,6 +31,8 @@ type Expr struct {
 	Name   string
 	number float64
 	args   []*Expr
+	// prefix is the package before a function, as in splines::ns.
+	prefix string
 	// keyword names the argument that this is, if it has one.
 	keyword string
 	// source is the whole formula, where the part starts at this byte. It is empty if none was typed.
@@ -42,10 +44,9 @@ type Expr struct {
 	IsOperand bool
 	// The caller sets Whole to the column in all the table's rows, and Values to it in those that are kept. A gap is NaN.
 	Whole, Values design.Column
+	// variable is the predictor, response or offset of which a column is a part.
+	variable *Expr
 }
-
-// Needed returns a column that is NaN in the rows that are lost for want of this one.
-func (e *Expr) Needed() design.Column { return e.Whole }
 
 // Column returns the expression that is just a column.
 func Column(name string) *Expr { return &Expr{kind: nameExpr, Name: name} }
@@ -56,6 +57,11 @@ func (e *Expr) IsColumn() bool { return e.kind == nameExpr }
 func (e *Expr) is(kind exprKind, names ...string) bool {
 	return e.kind == kind && slices.Contains(names, e.Name)
 }
+
+func isString(e *Expr) bool { return e.kind == stringExpr }
+
+// isTruth reports whether the expression is the constant TRUE or FALSE.
+func (e *Expr) isTruth() bool { return e.kind == numberExpr && isTruthValue(e.Name) }
 
 // Label is a column's own name, and otherwise the expression.
 func (e *Expr) Label() string {
@@ -78,19 +84,19 @@ func (e *Expr) String() string {
 		}
 	}
 	switch {
-	case e.kind == nameExpr && !plainName.MatchString(e.Name):
+	case e.kind == nameExpr && (!plainName.MatchString(e.Name) || slices.Contains(truth, e.Name)):
 		return "`" + strings.NewReplacer(`\`, `\\`, "`", "\\`").Replace(e.Name) + "`"
 	case e.kind == stringExpr:
 		return strconv.Quote(e.Name)
 	case e.kind == callExpr:
-		return e.Name + "(" + strings.Join(args, ", ") + ")"
+		return e.prefix + e.Name + "(" + strings.Join(args, ", ") + ")"
 	case e.kind != operatorExpr:
 		return e.Name
 	case e.Name == "(":
 		return "(" + args[0] + ")"
 	case len(args) == 1:
 		return e.Name + args[0]
-	case e.is(operatorExpr, "^", ":", "/"):
+	case e.is(operatorExpr, "^", ":", "/", "%%", "%/%"):
 		return args[0] + e.Name + args[1]
 	}
 	return args[0] + " " + e.Name + " " + args[1]

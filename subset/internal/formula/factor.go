@@ -18,16 +18,37 @@ func (f *Frame) Category(e *Expr) (design.Column, error) {
 	if err != nil || c.Levels != nil {
 		return c, err
 	}
+	return categorise(e, c, numeral)
+}
+
+func (f *Frame) category(e *Expr) (design.Column, error) {
+	c, err := f.value(e)
+	if c.Name = e.Label(); err != nil || c.Levels != nil {
+		return c, err
+	}
+	return categorise(e, c, numeral)
+}
+
+// categorise makes a level of each distinct value. A gap stays one.
+func categorise(e *Expr, c design.Column, name func(value float64) string) (design.Column, error) {
 	distinct := map[float64]bool{}
 	for _, value := range c.All {
+		if math.IsNaN(value) {
+			continue
+		}
 		if distinct[value] = true; len(distinct) > mostTerms {
 			return c, e.errorf("%s has over %d values, which are too many for a category", e, mostTerms)
 		}
 	}
 	values := slices.Sorted(maps.Keys(distinct))
-	coded := c.Map(func(value float64) float64 { return float64(sort.SearchFloat64s(values, value)) })
+	coded := c.Map(func(value float64) float64 {
+		if math.IsNaN(value) {
+			return value
+		}
+		return float64(sort.SearchFloat64s(values, value))
+	})
 	for _, value := range values {
-		coded.Levels = append(coded.Levels, strconv.FormatFloat(value, 'g', -1, 64))
+		coded.Levels = append(coded.Levels, name(value+0)) // −0 is 0.
 	}
 	return coded, nil
 }
@@ -48,7 +69,7 @@ func (f *Frame) factor(e *Expr) (c design.Column, err error) {
 	if e.Name == "relevel" && args[1] == nil {
 		return c, e.errorf("relevel needs the level that goes first")
 	}
-	if c, err = f.Category(args[0]); err != nil || args[1] == nil {
+	if c, err = f.category(args[0]); err != nil || args[1] == nil {
 		return c, err
 	}
 	order, err := constants(args[1])
@@ -70,13 +91,16 @@ func (f *Frame) factor(e *Expr) (c design.Column, err error) {
 	return c, nil
 }
 
-// levelIndex finds a level by its text, or else as the same number.
+// levelIndex finds a level by its text, or else as the same number or truth value.
 func levelIndex(levels []string, text string) int {
 	if at := slices.Index(levels, text); at >= 0 {
 		return at
 	}
 	number, err := strconv.ParseFloat(text, 64)
 	return slices.IndexFunc(levels, func(level string) bool {
+		if isTruthValue(level) && isTruthValue(text) {
+			return truthValues[level] == truthValues[text]
+		}
 		other, errOther := strconv.ParseFloat(level, 64)
 		return err == nil && errOther == nil && other == number
 	})
@@ -111,9 +135,7 @@ func Relevel(c design.Column, order []int) design.Column {
 	for now, was := range order {
 		place[was], levels[now] = float64(now), c.Levels[was]
 	}
-	c = lookUp(c, place)
-	c.Levels = levels
-	return c
+	return withLevels(lookUp(c, place), levels)
 }
 
 // lookUp replaces each level of a category by its value. A gap stays one.
@@ -124,17 +146,4 @@ func lookUp(c design.Column, values []float64) design.Column {
 		}
 		return values[int(level)]
 	})
-}
-
-// compareLevel serves x == "level" and x != "level".
-func (f *Frame) compareLevel(e *Expr) (design.Column, error) {
-	text := slices.IndexFunc(e.args, isString)
-	c, err := f.Category(e.args[1-text])
-	if err != nil {
-		return c, err
-	}
-	at, err := findLevel(c, e.args[text])
-	c = c.Map(func(level float64) float64 { return indicator((int(level) == at) == (e.Name == "==")) })
-	c.Levels = truth
-	return c, err
 }

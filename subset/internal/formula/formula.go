@@ -3,12 +3,7 @@
 package formula
 
 import (
-	"cmp"
 	"slices"
-	"strings"
-
-	"github.com/pith/pith/datasets/table"
-	"github.com/pith/pith/internal/suggest"
 )
 
 // Formula is a model's response and terms.
@@ -76,27 +71,12 @@ func New(text string, names Names) (*Formula, error) {
 			return nil, e.errorf("%s is the response, so it cannot be a predictor", e)
 		}
 	}
+	for _, e := range slices.Concat(f.Response, f.Predictors(), f.Offsets) {
+		if e.columns() == nil {
+			return nil, e.errorf("%s has no column in it", e)
+		}
+	}
 	return f, nil
-}
-
-// resolve checks each function's name, and gives each column its own.
-func resolve(e *Expr, names Names) error {
-	if e.kind == callExpr && !slices.Contains(functionNames(), e.Name) {
-		return e.errorf("there is no function %q%s", e.Name, cmp.Or(suggest.Hint(e.Name, functionNames()), "; there are "+strings.Join(functionNames(), ", ")))
-	}
-	if e.IsColumn() && e.Name != "." {
-		name, err := names.Resolve(e.Name)
-		if err != nil {
-			return e.errorf("%w", err)
-		}
-		e.Name = name
-	}
-	for _, arg := range e.args {
-		if err := resolve(arg, names); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // Predictors lists the variables that some term has.
@@ -106,31 +86,3 @@ func (f *Formula) Predictors() (used []*Expr) {
 	}
 	return used
 }
-
-// Columns lists every use of a column, and sets its Kind where the formula decides that.
-// The caller must give each its Values.
-func (f *Formula) Columns() (uses []*Expr) {
-	var visit func(e *Expr, kind table.Kind)
-	visit = func(e *Expr, kind table.Kind) {
-		switch {
-		case e.IsColumn():
-			e.Kind = cmp.Or(e.Kind, kind)
-			uses = append(uses, e)
-		case e.is(callExpr, factorFunctions...), e.is(operatorExpr, "==", "!=") && slices.ContainsFunc(e.args, isString):
-			kind = table.Category
-		case !e.is(operatorExpr, "(") && !e.is(callExpr, "I"):
-			kind = table.Number
-		}
-		for _, arg := range e.args {
-			visit(arg, kind)
-		}
-	}
-	for kind, parts := range [][]*Expr{table.Auto: slices.Concat(f.Response, f.Predictors()), table.Number: f.Offsets, table.Category: f.Varying} {
-		for _, e := range parts {
-			visit(e, table.Kind(kind))
-		}
-	}
-	return uses
-}
-
-func isString(e *Expr) bool { return e.kind == stringExpr }

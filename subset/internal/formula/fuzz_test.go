@@ -17,6 +17,7 @@ func FuzzFormula(f *testing.F) {
 	for _, text := range []string{
 		"y ~ a*g + log(a) - 1", "cbind(y, 9 - y) ~ (a + g + `b c`)^2 + offset(a) + (1 | g)", "y ~ ns(a, df = 3):relevel(g, 'v') + .",
 		"y ~ bs(a, knots = c(2, -3.5e0), degree = 2)/factor(y, levels = c(1, 2)) + poly(a, 2, raw = TRUE) %in% I(!(g == \"u\") & -a^2 < 3)",
+		"y ~ ifelse(g %in% c('u') | is.na(a), base::scale(a, center = T), pmin(a %% 2, round(pi, 1))) + C(y %in% 1:2) + I(a**2 * !y + 1) + I(a > '2021-02-01')",
 	} {
 		f.Add(text)
 	}
@@ -45,7 +46,7 @@ func FuzzFormula(f *testing.F) {
 			}
 		}
 		for _, use := range parsed.Columns() {
-			if use.Values = columns[use.Name]; use.Values.Read == nil {
+			if use.Values, use.Whole = columns[use.Name], columns[use.Name]; use.Values.Read == nil {
 				return // A dot within a function is refused when the table is asked for it.
 			}
 		}

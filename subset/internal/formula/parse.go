@@ -3,7 +3,6 @@ package formula
 import (
 	"errors"
 	"fmt"
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -38,7 +37,8 @@ type (
 		Number   string   `parser:"( @Number"`
 		Text     string   `parser:"| @String"`
 		Inner    *chain   `parser:"| '(' @@ ')'"`
-		Name     string   `parser:"| @(Name | Quoted)"`
+		Package  string   `parser:"| @Package?"`
+		Name     string   `parser:"  @(Name | Quoted)"`
 		Call     *call    `parser:"  @@? )"`
 	}
 	call struct {
@@ -56,15 +56,23 @@ var grammar = participle.MustBuild[chain](participle.Elide("Space"), participle.
 	{Name: "Number", Pattern: `(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?L?`},
 	{Name: "String", Pattern: `"(\\.|[^"\\])*"|'(\\.|[^'\\])*'`},
 	{Name: "Quoted", Pattern: "`(\\\\.|[^`\\\\])+`"},
+	{Name: "Package", Pattern: namePattern + "::"},
 	{Name: "Name", Pattern: namePattern},
-	{Name: "Operator", Pattern: `%in%|[<>=!]=|\|\||[-+*/:^~|&<>]`},
+	{Name: "Operator", Pattern: `%[^%\s]*%|[<>=!]=|\*\*|&&|\|\||[-+*/:^~|&<>]`},
 	{Name: "Mark", Pattern: `[(),=!]`},
 })))
 
 // precedence is R's, from loose to tight.
-var precedence = map[string]int{
-	"~": 1, "|": 2, "||": 2, "&": 3, "<": 5, ">": 5, "<=": 5, ">=": 5, "==": 5, "!=": 5,
-	"+": 6, "-": 6, "*": 7, "/": 7, "%in%": 8, ":": 9, "^": 11,
+func precedence(operator string) int {
+	if strings.HasPrefix(operator, "%") {
+		operator = "%any%"
+	}
+	return infixPrecedence[operator]
+}
+
+var infixPrecedence = map[string]int{
+	"~": 1, "|": 2, "||": 2, "&": 3, "&&": 3, "<": 5, ">": 5, "<=": 5, ">=": 5, "==": 5, "!=": 5,
+	"+": 6, "-": 6, "*": 7, "/": 7, "%any%": 8, ":": 9, "^": 11,
 }
 
 var prefixPrecedence = map[string]int{"!": 4, "+": 10, "-": 10}
@@ -139,7 +147,8 @@ type sequence []*Expr
 func (c *chain) shape(source string) *Expr {
 	items := c.First.items(source)
 	for _, l := range c.Rest {
-		items = append(items, &Expr{kind: operatorExpr, Name: l.Operator, source: source, offset: l.Pos.Offset})
+		name := strings.Replace(l.Operator, "**", "^", 1)
+		items = append(items, &Expr{kind: operatorExpr, Name: name, source: source, offset: l.Pos.Offset})
 		items = append(items, l.Operand.items(source)...)
 	}
 	return items.climb(0)
@@ -149,11 +158,12 @@ func (c *chain) shape(source string) *Expr {
 func (s *sequence) climb(least int) *Expr {
 	left := s.next()
 	if left.kind == operatorExpr && left.args == nil {
-		left.args = []*Expr{s.climb(max(least, prefixPrecedence[left.Name]))}
+		// A prefix takes all that is tighter than itself, whatever stands before it: x * !k + t is x * !(k + t).
+		left.args = []*Expr{s.climb(prefixPrecedence[left.Name])}
 	}
-	for len(*s) > 0 && precedence[(*s)[0].Name] >= least {
+	for len(*s) > 0 && precedence((*s)[0].Name) >= least {
 		operator := s.next()
-		tighter := precedence[operator.Name] + 1
+		tighter := precedence(operator.Name) + 1
 		if operator.Name == "^" { // It groups from the right.
 			tighter--
 		}
@@ -173,7 +183,7 @@ func (o *operand) items(source string) (items sequence) {
 	for _, prefix := range o.Prefixes {
 		items = append(items, &Expr{kind: operatorExpr, Name: prefix, source: source, offset: o.Pos.Offset})
 	}
-	e := &Expr{kind: nameExpr, Name: unquote(o.Name), source: source, offset: o.Pos.Offset}
+	e := &Expr{kind: nameExpr, Name: unquote(o.Name), prefix: o.Package, source: source, offset: o.Pos.Offset}
 	switch {
 	case o.Number != "":
 		e.kind, e.Name = numberExpr, strings.TrimSuffix(o.Number, "L")
@@ -193,8 +203,6 @@ func (o *operand) items(source string) (items sequence) {
 		e.kind, e.number = numberExpr, 1
 	case o.Name == "FALSE":
 		e.kind = numberExpr
-	case o.Name == "pi":
-		e.kind, e.number = numberExpr, math.Pi
 	}
 	return append(items, e)
 }

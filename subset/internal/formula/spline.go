@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/mat"
@@ -34,72 +33,62 @@ func (f *Frame) spline(e *Expr) (columns []design.Column, err error) {
 		}
 		fewest = degree
 	}
-	x, errX := f.Numbers(args[0])
+	x, sample, errX := f.withSample(args[0])
 	width, errWidth := wholeNumber(args[1], fewest, fewest, mostBasisColumns)
 	if err := cmp.Or(errX, errWidth); err != nil {
 		return nil, err
 	}
-	inner, ends, err := f.knots(e, x, width-fewest, args[2], args[len(args)-1])
+	inner, ends, err := f.knots(e, sample, width-fewest, args[2], args[len(args)-1])
 	if err != nil {
 		return nil, err
 	}
 	b := bSplines{degree, slices.Concat(slices.Repeat(ends[:1], degree+1), inner, slices.Repeat(ends[1:], degree+1))}
-	mixtures := b.allButFirst()
 	if natural {
-		mixtures = b.natural()
+		for _, mixture := range b.natural() {
+			columns = append(columns, x.Map(b.straightBeyondEnds(mixture)))
+		}
+		return columns, nil
 	}
-	for _, mixture := range mixtures {
+	for _, mixture := range b.allButFirst() {
 		columns = append(columns, x.Map(func(v float64) float64 { return b.value(mixture, v) }))
 	}
 	return columns, nil
 }
 
-// knots returns those given, or else count quantiles of x, and its range.
-func (f *Frame) knots(e *Expr, x design.Column, count int, givenInner, givenEnds *Expr) (inner, ends []float64, err error) {
-	sorted := make([]float64, x.Len)
-	for row, value := range x.All {
+// knots returns those given, or else the sample's range, and count quantiles of what lies within the ends.
+func (f *Frame) knots(e *Expr, sample design.Column, count int, givenInner, givenEnds *Expr) (inner, ends []float64, err error) {
+	sorted := make([]float64, sample.Len)
+	for row, value := range sample.All {
 		sorted[row] = value
 	}
 	slices.Sort(sorted)
-	for i := range count {
-		at, fraction := math.Modf(float64(x.Len-1) * float64(i+1) / float64(count+1))
-		low, high := sorted[int(at)], sorted[min(int(at)+1, x.Len-1)]
-		inner = append(inner, low+fraction*(high-low))
-	}
-	inner, errInner := sortedNumbers(givenInner, inner)
-	ends, errEnds := sortedNumbers(givenEnds, []float64{sorted[0], sorted[x.Len-1]})
-	if err := cmp.Or(errInner, errEnds); err != nil {
+	if ends, err = sortedNumbers(givenEnds, []float64{sorted[0], sorted[len(sorted)-1]}); err != nil {
 		return nil, nil, err
 	}
-	if len(ends) != 2 || ends[0] > sorted[0] || ends[1] < sorted[x.Len-1] {
-		return nil, nil, givenEnds.errorf("two boundary knots must enclose the values, from %g to %g", sorted[0], sorted[x.Len-1])
+	if sorted = slices.DeleteFunc(sorted, func(v float64) bool { return v < ends[0] || v > ends[len(ends)-1] }); len(ends) != 2 || len(sorted) == 0 {
+		return nil, nil, givenEnds.errorf("two boundary knots are needed, with some values between them")
+	}
+	for i := range count {
+		at, fraction := math.Modf(float64(len(sorted)-1) * float64(i+1) / float64(count+1))
+		low, high := sorted[int(at)], sorted[min(int(at)+1, len(sorted)-1)]
+		inner = append(inner, low+fraction*(high-low))
+	}
+	if inner, err = sortedNumbers(givenInner, inner); err != nil {
+		return nil, nil, err
+	}
+	if len(inner) > mostBasisColumns {
+		return nil, nil, givenInner.errorf("a spline has at most %d knots", mostBasisColumns)
 	}
 	if all := slices.Concat(ends[:1], inner, ends[1:]); !slices.IsSorted(all) || len(slices.Compact(slices.Clone(all))) < len(all) {
 		return nil, nil, e.errorf("the knots %s must differ, and lie between the first and the last; give fewer degrees of freedom, or knots = c(…)", vector(all))
 	}
-	if givenInner == nil && count > 0 {
+	switch {
+	case givenInner == nil && count > 0:
 		f.Note(fmt.Sprintf("%s has knots = %s, Boundary.knots = %s; give both when you fit the coreset, whose own quantiles differ", e, vector(inner), vector(ends)))
+	case givenEnds == nil:
+		f.Note(fmt.Sprintf("%s has Boundary.knots = %s; give them when you fit the coreset, whose own range differs", e, vector(ends)))
 	}
 	return inner, ends, nil
-}
-
-func sortedNumbers(e *Expr, fallback []float64) (numbers []float64, err error) {
-	if e == nil {
-		return fallback, nil
-	}
-	texts, err := constants(e)
-	if err != nil {
-		return nil, err
-	}
-	for _, text := range texts {
-		number, err := strconv.ParseFloat(text, 64)
-		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) || len(texts) > mostBasisColumns {
-			return nil, e.errorf("at most %d finite numbers are needed here", mostBasisColumns)
-		}
-		numbers = append(numbers, number)
-	}
-	slices.Sort(numbers)
-	return numbers, nil
 }
 
 // vector writes numbers as R does.
@@ -139,6 +128,18 @@ func (b bSplines) derivative(mixture []float64) (bSplines, []float64) {
 		slopes[j] = float64(b.degree) * (mixture[j+1] - mixture[j]) / (b.knots[j+b.degree+1] - b.knots[j+1])
 	}
 	return bSplines{b.degree - 1, b.knots[1 : len(b.knots)-1]}, slopes
+}
+
+// straightBeyondEnds returns a mixture that follows its tangents outside the boundary knots.
+func (b bSplines) straightBeyondEnds(mixture []float64) func(float64) float64 {
+	lower, slopes := b.derivative(mixture)
+	return func(x float64) float64 {
+		inside := min(max(x, b.knots[0]), b.knots[len(b.knots)-1])
+		if x == inside {
+			return b.value(mixture, x)
+		}
+		return b.value(mixture, inside) + (x-inside)*lower.value(slopes, inside)
+	}
 }
 
 // allButFirst returns the mixtures that are one B-spline each.

@@ -31,6 +31,8 @@ func (x *expansion) expand(e *Expr, adding bool) (terms []term, err error) {
 		return x.expand(e.args[0], adding)
 	case e.is(operatorExpr, "+", "-"):
 		terms, err = x.sum(e, adding)
+	case e.is(operatorExpr, "%in%") && (e.args[1].is(callExpr, "c") || isString(e.args[1])):
+		return nil, e.errorf("between terms, %%in%% nests them; for a condition, write I(%s)", e)
 	case e.is(operatorExpr, ":", "*", "/", "%in%"):
 		terms, err = x.product(e, adding)
 	case e.is(operatorExpr, "^"):
