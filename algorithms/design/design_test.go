@@ -64,15 +64,15 @@ func TestRedundanciesOfALongTable(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	found, err := m.Redundancies(t.Context())
-	if want := []design.Redundancy{{Feature: 3, Sources: []int{0, 1}}}; err != nil || !reflect.DeepEqual(found, want) {
-		t.Errorf("got %v, %v", found, err)
+	basis, err := m.Basis(t.Context(), nil)
+	if want := []design.Redundancy{{Feature: 3, Sources: []int{0, 1}}}; err != nil || !reflect.DeepEqual(basis.Redundant, want) {
+		t.Errorf("got %v, %v", basis, err)
 	}
 	for _, count := range []int{2, 3} { // The pilot clears the first two, but only all rows clear the third.
 		d, _ = design.Learn(columns[:count], nil)
 		m, _ = d.Apply(n, columns)
-		if found, err := m.Redundancies(t.Context()); found != nil || err != nil {
-			t.Errorf("among the first %d columns, got %v, %v", count, found, err)
+		if basis, err := m.Basis(t.Context(), nil); err != nil || basis.Redundant != nil {
+			t.Errorf("among the first %d columns, got %v, %v", count, basis, err)
 		}
 	}
 }

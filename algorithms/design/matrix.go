@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/algorithms/internal/kernel"
 )
 
 const (
@@ -20,6 +22,8 @@ type Matrix struct {
 	rows, width int
 	intercept   bool
 	terms       []boundTerm
+	// In a [Basis], feature j is this combination of the features up to it, unless that is nil.
+	combinations [][]float64
 }
 
 // boundTerm is a term with its column.
@@ -104,6 +108,13 @@ func (m *Matrix) Rows(dst *mat.Dense, rows []int) {
 		for _, t := range m.terms {
 			t.column.Read(values, batch)
 			t.code(cells[t.first:], stride, values)
+		}
+	}
+	// Going backward, each combination still finds the features as they were coded.
+	for j, combination := range slices.Backward(m.combinations) {
+		for i := 0; combination != nil && i < len(rows); i++ {
+			row := dst.RawRowView(i)
+			row[j] = kernel.Dot(combination, row[:len(combination)])
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -8,6 +9,8 @@ import (
 	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/mathext"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/pith/pith/algorithms/sparse"
 )
@@ -89,5 +92,57 @@ func checkConsistency(t *testing.T, r *Regression, theta []float64, weights spar
 	}
 	if !floats.EqualApprox(gradient, at.gradient, 1e-9) || !mat.EqualApprox(curvature, at.curvature, 1e-9) {
 		t.Error("the rows' expansions do not add up to the derivatives")
+	}
+}
+
+func TestStirlingsErrorIsThatOfTheGammaFunction(t *testing.T) {
+	for _, x := range []float64{1e-8, 0.3, 1, 15.9, 16, 200} {
+		logGamma, _ := math.Lgamma(x)
+		value, first, second := stirling(x)
+		got := []float64{value + (x-0.5)*math.Log(x) - x + math.Log(2*math.Pi)/2, first + math.Log(x) - 0.5/x, second + 1/x + 0.5/(x*x)}
+		if want := []float64{logGamma, mathext.Digamma(x), mathext.Zeta(2, x)}; !floats.EqualApprox(got, want, 1e-9) {
+			t.Errorf("at %g: got %v, want %v", x, got, want)
+		}
+	}
+}
+
+func TestANegativeBinomialOfEnormousShapeIsPoisson(t *testing.T) {
+	y := []float64{0, 3, 1e6}
+	d := Data{X: denseMatrix{mat.NewDense(3, 1, []float64{0.1, 0.1, 1})}, Y: inMemory(y)}
+	slope := math.Log(1.001e6)
+	got, want := mat.NewDense(3, 1, nil), mat.NewDense(3, 1, nil)
+	m := newRegression(negativeBinomial{}, d, Options{PriorScale: 1e50}).withExtra(0)
+	m.LogLikelihoods(got, []int{0, 1, 2}, mat.NewDense(1, 2, []float64{slope, 45}))
+	newRegression(poisson{}, d, Options{}).LogLikelihoods(want, []int{0, 1, 2}, mat.NewDense(1, 1, []float64{slope}))
+	at := evaluate(t.Context(), m, []float64{slope, 45}, AllRows(3))
+	if !mat.EqualApprox(got, want, 1e-7) || math.Abs(at.value-mat.Sum(want)) > 1e-7 || math.Abs(at.gradient[1]) > 1e-9 {
+		t.Errorf("got %v and %+v, want %v", mat.Formatted(got), at, mat.Formatted(want))
+	}
+}
+
+// A level with no events in 30 rows has a wall on one side, and only the prior on the other.
+func TestSampleFollowsASkewedPosterior(t *testing.T) {
+	const rows, scale = 30, 50
+	for _, events := range []int{0, 1} {
+		y := make([]float64, rows)
+		copy(y, slices.Repeat([]float64{1}, events))
+		m, _ := Logistic(mat.NewDense(rows, 1, slices.Repeat([]float64{1}, rows)), y, Options{PriorScale: scale})
+		fit, err := Fit(t.Context(), m, AllRows(rows))
+		if err != nil {
+			t.Fatal(err)
+		}
+		draws, err := Sample(t.Context(), m, AllRows(rows), fit, rand.New(rand.NewPCG(1, 1)), 8000)
+		if err != nil {
+			t.Fatal(err)
+		}
+		grid, density := floats.Span(make([]float64, 30_001), -290, 10), make([]float64, 30_001)
+		for i, eta := range grid {
+			density[i] = math.Exp(float64(events)*eta - rows*math.Log1p(math.Exp(eta)) - eta*eta/(2*scale*scale))
+		}
+		mean, deviation := stat.MeanStdDev(mat.Col(nil, 0, draws), nil)
+		wantMean, wantDeviation := stat.PopMeanStdDev(grid, density)
+		if math.Abs(mean-wantMean) > 0.1*wantDeviation || math.Abs(deviation/wantDeviation-1) > 0.1 {
+			t.Errorf("with %d events: %.3g ± %.3g, and by quadrature %.3g ± %.3g", events, mean, deviation, wantMean, wantDeviation)
+		}
 	}
 }

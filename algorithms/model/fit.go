@@ -57,6 +57,11 @@ func Fit(ctx context.Context, m Model, weights sparse.Weights) (*Laplace, error)
 	return newton(ctx, m, weights, make([]float64, p))
 }
 
+// Refit is [Fit] for a model whose mode is near this one's.
+func (l *Laplace) Refit(ctx context.Context, m Model, weights sparse.Weights) (*Laplace, error) {
+	return newton(ctx, m, withoutZeros(weights), l.Mode())
+}
+
 // start fits the other parameters while the extra ones stay where they start.
 // Far from the mode, the log-posterior need not be concave in both at once.
 func (r *Regression) start(ctx context.Context, weights sparse.Weights) []float64 {

@@ -13,13 +13,14 @@ var gammaFamily = Family{Name: "gamma", Response: Positive, Extra: "shape", buil
 }}
 
 // gamma has the predictors log μ and log k, for the mean μ and the shape k. With
-// r = y/μ, the log-likelihood is k·(log k + log r − r) − log Γ(k).
+// r = y/μ, the log-likelihood is k·(1 + log r − r) + ½·log k − δ(k), for the δ of [stirling].
 type gamma struct{}
 
 func (gamma) atDraws(extras [][]float64, draws int) rowLikelihood {
 	shapes, constants, ratios := exps(1, extras[0]), make([]float64, draws), make([]float64, draws)
 	for s, shape := range shapes {
-		constants[s] = shape*extras[0][s] - logGamma(shape)
+		excess, _, _ := stirling(shape)
+		constants[s] = extras[0][s]/2 - excess
 	}
 	return func(eta [][]float64, y, _ float64) {
 		values := eta[0]
@@ -28,7 +29,7 @@ func (gamma) atDraws(extras [][]float64, draws int) rowLikelihood {
 		copy(ratios, values)
 		kernel.Exp(ratios)
 		for s, logRatio := range values {
-			values[s] = shapes[s]*(logRatio-ratios[s]) + constants[s]
+			values[s] = shapes[s]*(1+logRatio-ratios[s]) + constants[s]
 		}
 	}
 }
@@ -36,15 +37,16 @@ func (gamma) atDraws(extras [][]float64, draws int) rowLikelihood {
 func (gamma) expand(s *strip) {
 	logShape := s.eta[1][0]
 	shape := math.Exp(logShape)
-	normaliser, first, second := logGamma(shape), digamma(shape), trigamma(shape)
+	excess, first, second := stirling(shape)
 	for i, logMean := range s.eta[0] {
 		logRatio := math.Log(s.y[i]) - logMean
 		ratio := math.Exp(logRatio)
-		s.value[i] = shape*(logShape+logRatio-ratio) - normaliser
+		misfit := shape * (1 + logRatio - ratio)
+		s.value[i] = misfit + logShape/2 - excess
 		s.slope[0][i] = shape * (ratio - 1)
-		s.slope[1][i] = shape * (logShape + 1 + logRatio - ratio - first)
+		s.slope[1][i] = misfit + 0.5 - shape*first
 		s.curvature[0][0][i] = shape * ratio
 		s.curvature[1][0][i] = -s.slope[0][i]
-		s.curvature[1][1][i] = shape*(shape*second-1) - s.slope[1][i]
+		s.curvature[1][1][i] = shape*(first+shape*second) - misfit
 	}
 }

@@ -3,6 +3,7 @@ package model
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -67,6 +68,23 @@ func (l *Laplace) Root() *mat.Dense {
 	}
 	blas64.Trsm(blas.Left, blas.NoTrans, 1, l.precision.upper, root.RawMatrix())
 	return root
+}
+
+// Distance returns how many standard deviations lie between the mode and theta, in
+// the linear combination of the parameters for which that is most.
+func (l *Laplace) Distance(theta []float64) float64 {
+	return math.Sqrt(l.precision.square(floats.SubTo(make([]float64, len(theta)), theta, l.mode)))
+}
+
+// Whiten takes draws, one a row, to the coordinates in which the fit is standard normal.
+func (l *Laplace) Whiten(draws *mat.Dense) *mat.Dense {
+	whitened := mat.DenseCopyOf(draws)
+	for s := range whitened.RawMatrix().Rows {
+		draw := whitened.RawRowView(s)
+		floats.Sub(draw, l.mode)
+		blas64.Trmv(blas.NoTrans, l.precision.upper, vector(draw))
+	}
+	return whitened
 }
 
 // Draw returns independent draws, one a row. It is empty if count is not positive.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mathext"
 
 	"github.com/pith/pith/algorithms/internal/kernel"
 )
@@ -59,11 +58,6 @@ func sigmoid(t float64) float64 { return 1 / (1 + math.Exp(-t)) }
 
 func logSigmoid(t float64) float64 { return min(t, 0) - math.Log1p(math.Exp(-math.Abs(t))) }
 
-func logGamma(x float64) float64 {
-	value, _ := math.Lgamma(x)
-	return value
-}
-
 // exps returns e^(factor·v) for each value.
 func exps(factor float64, values []float64) []float64 {
 	result := floats.ScaleTo(make([]float64, len(values)), factor, values)
@@ -71,18 +65,28 @@ func exps(factor float64, values []float64) []float64 {
 	return result
 }
 
-// digamma and trigamma are the derivatives of logGamma. A line search may try any
-// shape, so they are NaN where the library would panic.
-func digamma(x float64) float64 {
-	if !(x > 0) {
-		return math.NaN()
+// stirling returns the error of Stirling's formula, δ(x) = log Γ(x) − (x − ½)·log x + x − ½·log 2π,
+// and its first two derivatives. Likelihoods that are written with it do not cancel at a large shape.
+func stirling(x float64) (value, first, second float64) {
+	// From here on, the series is exact to rounding.
+	const large = 16
+	if !(x < large) {
+		y := 1 / (x * x)
+		value = (1.0/12 - y*(1.0/360-y*(1.0/1260-y*(1.0/1680-y/1188)))) / x
+		first = -y * (1.0/12 - y*(3.0/360-y*(5.0/1260-y*(7.0/1680-y*9/1188))))
+		second = y * (2.0/12 - y*(12.0/360-y*(30.0/1260-y*(56.0/1680-y*90/1188)))) / x
+		return value, first, second
 	}
-	return mathext.Digamma(x)
-}
-
-func trigamma(x float64) float64 {
-	if !(x > 0) {
-		return math.NaN()
+	// Γ(z) = Γ(x)·x·(x + 1) … (z − 1).
+	product, z := 1.0, x
+	for range large {
+		product, first, second = product*z, first-1/z, second+1/(z*z)
+		z++
 	}
-	return mathext.Zeta(2, x)
+	atZ, firstAtZ, secondAtZ := stirling(max(z, large))
+	logX, logZ := math.Log(x), math.Log(z)
+	value = atZ + (z-0.5)*logZ - (x-0.5)*logX - large - math.Log(product)
+	first += firstAtZ + logZ - logX - 0.5/z + 0.5/x
+	second += secondAtZ + 1/z - 1/x + 0.5/(z*z) - 0.5/(x*x)
+	return value, first, second
 }

@@ -3,7 +3,8 @@
 // coreset is chosen. No result depends on the number of threads.
 //
 // The built-in models give every parameter an independent normal prior with mean
-// zero, but for varying intercepts, whose deviation is estimated. [Linear] and
+// zero, or have [Regression.WithWeakPrior]. The deviation of varying intercepts is
+// estimated. [Linear] and
 // [GaussianMean] treat the noise scale as known: it is given, or estimated once
 // from all rows. The linear [Family] makes it a parameter unless it is given.
 package model
@@ -11,7 +12,6 @@ package model
 import (
 	"cmp"
 	"fmt"
-	"math"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -67,8 +67,6 @@ func (o Options) check(n int) error {
 	return err
 }
 
-func (o Options) prior() normalPrior { return normalPrior(math.Pow(cmp.Or(o.PriorScale, 1), -2)) }
-
 // noiseRows returns the weighted rows on which a noise scale is estimated.
 func (o Options) noiseRows(n int) sparse.Weights {
 	if o.NoiseWeights == nil {
@@ -84,17 +82,4 @@ func AllRows(n int) sparse.Weights {
 		w.Points[i], w.Values[i] = i, 1
 	}
 	return w
-}
-
-// normalPrior is the precision of each parameter.
-type normalPrior float64
-
-// add adds the prior of the parameters first … last−1 to the derivatives, and returns its log-density.
-func (p normalPrior) add(gradient []float64, curvature *mat.SymDense, theta []float64, first, last int) (value float64) {
-	for j := first; j < last; j++ {
-		value -= float64(p) * theta[j] * theta[j] / 2
-		gradient[j] -= float64(p) * theta[j]
-		curvature.SetSym(j, j, curvature.At(j, j)+float64(p))
-	}
-	return value
 }

@@ -2,7 +2,6 @@ package model
 
 import (
 	"context"
-	"math"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -30,7 +29,8 @@ func (r *Regression) logPosterior(ctx context.Context, gradient []float64, curva
 	// A sum holds the value, the gradient and the curvature, in that order.
 	total := r.sumStrips(ctx, theta, weights, 1+p+p*p, func(sum []float64, w *workspace, first int, weights []float64) {
 		sum[0] += kernel.Dot(weights, w.strip.value)
-		r.addDerivatives(sum[1:1+p], kernel.Matrix{Rows: p, Cols: p, Stride: p, Data: sum[1+p:]}, w, first, weights)
+		r.addGradient(sum[1:1+p], w, first, weights)
+		r.addCurvature(kernel.Matrix{Rows: p, Cols: p, Stride: p, Data: sum[1+p:]}, w, first, weights)
 	})
 	copy(gradient, total[1:1+p])
 	curvature.CopySym(mat.NewSymDense(p, total[1+p:]))
@@ -39,10 +39,7 @@ func (r *Regression) logPosterior(ctx context.Context, gradient []float64, curva
 			curvature.SetSym(j, i, value)
 		}
 	}
-	value := total[0] + r.prior.add(gradient, curvature, theta, 0, r.firstLevel(0))
-	for g, deviation := range r.deviations {
-		value += normalPrior(math.Pow(deviation.Mode, -2)).add(gradient, curvature, theta, r.firstLevel(g), r.firstLevel(g+1))
-	}
+	value := total[0] + r.addPrior(gradient, curvature, theta) + r.volume.subtract(gradient, curvature, theta)
 	for j := r.coefficients(); r.pinned && j < r.firstLevel(0); j++ {
 		for i := range p {
 			curvature.SetSym(i, j, 0)
@@ -75,25 +72,42 @@ func (r *Regression) sumStrips(ctx context.Context, theta []float64, weights spa
 	})
 }
 
-// addDerivatives applies the chain rule to a strip. It fills the coefficients'
-// part of the curvature above the diagonal, and the rest, by whole rows, below it.
-func (r *Regression) addDerivatives(gradient []float64, curvature kernel.Matrix, w *workspace, first int, weights []float64) {
+// addGradient applies the chain rule to a strip's slopes.
+func (r *Regression) addGradient(gradient []float64, w *workspace, first int, weights []float64) {
+	s, p := &w.strip, r.columns
+	for _, slopes := range s.slope {
+		floats.Mul(slopes, weights)
+	}
+	for a := range r.sets {
+		w.x.Slice(first, first+len(weights)).AddAll(gradient[a*p:(a+1)*p], s.slope[a])
+	}
+	if r.sharesAddend() {
+		gradient[p] += floats.Sum(s.slope[1])
+		return
+	}
+	for i := 0; r.hasAddends() && i < len(weights); i++ {
+		for _, e := range r.addendsOf(w, first+i) {
+			gradient[e.parameter] += s.slope[e.predictor][i]
+		}
+	}
+}
+
+// addCurvature does the same for its curvatures. It fills the coefficients' part
+// above the diagonal, and the rest, by whole rows, below it.
+func (r *Regression) addCurvature(curvature kernel.Matrix, w *workspace, first int, weights []float64) {
 	s, p := &w.strip, r.columns
 	x := w.x.Slice(first, first+len(weights))
-	for a := range s.slope {
-		floats.Mul(s.slope[a], weights)
+	for a := range s.curvature {
 		for _, values := range s.curvature[a] {
 			floats.Mul(values, weights)
 		}
 	}
 	for a := range r.sets {
-		x.AddAll(gradient[a*p:(a+1)*p], s.slope[a])
 		for b, values := range s.curvature[a] {
 			w.gram.AddTo(curvature.Slice(b*p, (b+1)*p).Columns(a*p, (a+1)*p), x, values)
 		}
 	}
 	if r.sharesAddend() {
-		gradient[p] += floats.Sum(s.slope[1])
 		x.AddAll(curvature.Row(p), s.curvature[1][0])
 		curvature.Row(p)[p] += floats.Sum(s.curvature[1][1])
 		return
@@ -101,7 +115,6 @@ func (r *Regression) addDerivatives(gradient []float64, curvature kernel.Matrix,
 	for i := 0; r.hasAddends() && i < x.Rows; i++ {
 		addends := r.addendsOf(w, first+i)
 		for n, e := range addends {
-			gradient[e.parameter] += s.slope[e.predictor][i]
 			row := curvature.Row(e.parameter)
 			for a := range r.sets {
 				kernel.Axpy(row[a*p:(a+1)*p], s.between(e.predictor, a, i), x.Row(i))

@@ -21,8 +21,11 @@ type Regression struct {
 	data          Data
 	rows, columns int
 	likelihood    likelihood
-	prior         normalPrior
 	noise         float64
+	// joint, if set, is the prior's precision in the first parameters. The other
+	// coefficients and extra parameters each have the independent prior.
+	joint *mat.SymDense
+	prior normalPrior
 
 	// sets counts the sets of coefficients, and so the linear predictors.
 	sets int
@@ -35,6 +38,8 @@ type Regression struct {
 	pinned bool
 	// deviations has one for each grouping with varying intercepts.
 	deviations []Deviation
+	// volume stands for integrating those intercepts out, and is zero without them.
+	volume logVolume
 }
 
 func newRegression(l likelihood, d Data, o Options) *Regression {

@@ -6,8 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/fault"
 )
@@ -29,42 +27,65 @@ type Deviation struct{ Mode, StdDev float64 }
 // Each is 1 until [Regression.FitDeviations] estimates it.
 func (r *Regression) Deviations() []Deviation { return slices.Clone(r.deviations) }
 
-// FitDeviations returns the same model with each τ estimated from the weighted
-// rows. As lme4 does, it maximises the Laplace approximation to the likelihood with
-// the intercepts integrated out; the other parameters are at their joint mode.
+// AtDeviations returns the same model with other values of τ.
+func (r *Regression) AtDeviations(deviations []Deviation) *Regression {
+	moved := *r
+	moved.deviations = slices.Clone(deviations)
+	return &moved
+}
+
+// FitDeviations returns the same model with each τ estimated from the weighted rows.
+// As lme4 does, it maximises the Laplace approximation to the likelihood with the
+// intercepts integrated out. The mode of the model that it returns has the coefficients
+// and the extra parameters that maximise this too; their joint mode would understate σ.
 func (r *Regression) FitDeviations(ctx context.Context, weights sparse.Weights) (*Regression, error) {
-	fitted := *r
-	fitted.deviations = r.Deviations()
+	fitted := r.AtDeviations(r.deviations)
 	if len(r.deviations) == 0 {
-		return &fitted, nil
+		return fitted, nil
 	}
-	fit, err := Fit(ctx, &fitted, weights)
-	if err != nil {
+	rows, _ := r.Dims()
+	if err := checkWeights(weights, rows); err != nil {
 		return nil, err
 	}
-	m := marginal{&fitted, withoutZeros(weights), fit.mode}
+	weights = withoutZeros(weights)
+	m := marginal{fitted, weights, fitted.start(ctx, weights)}
 	for range mostSweeps {
-		longest := 0.0
-		for g := range fitted.deviations {
-			step, err := m.improve(ctx, g)
-			if err != nil {
-				return nil, err
-			}
-			longest = max(longest, math.Abs(step))
-		}
-		if longest < deviationTolerance {
-			return &fitted, nil
+		longest, err := m.sweep(ctx)
+		if err != nil || longest < deviationTolerance {
+			return fitted, err
 		}
 	}
 	return nil, fault.Failure(errors.New("the deviation of the varying intercepts does not settle"))
 }
 
-// marginal is the log-posterior of the deviations.
+// marginal is the log-posterior with the intercepts integrated out.
 type marginal struct {
 	*Regression
 	weights sparse.Weights
 	// mode is where the last fit ended, and the next one starts.
 	mode []float64
+}
+
+// sweep expands the volume around the last mode, and then improves each τ. It returns the longest move.
+func (m *marginal) sweep(ctx context.Context) (longest float64, err error) {
+	before := m.mode
+	if m.volume, err = m.expandVolume(ctx, m.weights, before); err != nil {
+		return 0, err
+	}
+	for g := range m.deviations {
+		step, err := m.improve(ctx, g)
+		if err != nil {
+			return 0, err
+		}
+		longest = max(longest, math.Abs(step))
+	}
+	fit, err := newton(ctx, m.Regression, m.weights, m.mode)
+	if err != nil {
+		return 0, err
+	}
+	m.mode = fit.mode
+	// A tenth of a standard deviation counts as a hundredth in log τ.
+	return max(longest, fit.Distance(before)/10), nil
 }
 
 // improve takes a Newton step in one grouping's log τ, and returns its length.
@@ -88,18 +109,18 @@ func (m *marginal) improve(ctx context.Context, g int) (step float64, err error)
 	return math.Log(d.Mode / tau), nil
 }
 
-// value is the peak of the joint posterior, less Σ levels·log τ and half the log-determinant of the intercepts' precision.
+// value is the joint posterior at the mode, less Σ levels·log τ, and less the volume itself in place of its expansion.
 func (m *marginal) value(ctx context.Context) (float64, error) {
 	fit, err := newton(ctx, m.Regression, m.weights, m.mode)
 	if err != nil {
 		return 0, err
 	}
 	m.mode = fit.mode
-	var intercepts mat.Cholesky
-	if !intercepts.Factorize(fit.precision.matrix.SliceSym(m.firstLevel(0), len(fit.mode))) {
-		return 0, fault.Failure(errors.New("the precision of the varying intercepts is singular"))
+	intercepts, err := m.factoriseIntercepts(fit.precision.matrix)
+	if err != nil {
+		return 0, err
 	}
-	value := fit.peak - intercepts.LogDet()/2
+	value := fit.peak + m.volume.at(fit.mode) - intercepts.LogDet()/2
 	for g, d := range m.deviations {
 		value -= float64(m.data.Varying[g].Levels)*math.Log(d.Mode) + float64(m.prior)*d.Mode*d.Mode/2
 	}
