@@ -31,10 +31,10 @@ func Advise(ctx context.Context, problem Problem, seed uint64) (advice Advice, o
 		return Advice{}, false, err
 	}
 	j, err := p.newJudge(ctx, problem, seed)
-	if err != nil || j.given != nil && j.effectiveDraws < leastEffectiveDraws {
+	if err != nil || j.blank.BlamesDraws() {
 		return Advice{}, false, err
 	}
-	problem.Full = j.full
+	problem.Full = j.blank.Full
 	judges := []*judge{j}
 	for _, m := range problem.Others {
 		own := *p
@@ -49,6 +49,9 @@ func Advise(ctx context.Context, problem Problem, seed uint64) (advice Advice, o
 	var s *search
 	tried := [][]int{p.places()}
 	for _, remedy := range remedies {
+		if remedy.minimum > 1 && p.flexible() { // The search has seen to that.
+			continue
+		}
 		size := int(remedy.growth * float64(p.size))
 		if remedy.growth > 1 {
 			size = min(size, p.rows/2)
@@ -70,7 +73,7 @@ func Advise(ctx context.Context, problem Problem, seed uint64) (advice Advice, o
 			}
 		}
 		s.plan = larger
-		result, err := s.run(seed, effort{rounds: rounds, misfit: adviceMisfit})
+		result, err := s.choose(seed, effort{rounds: rounds, misfit: adviceMisfit})
 		if ctx.Err() != nil {
 			return Advice{}, false, ctx.Err()
 		} else if err != nil {
@@ -124,6 +127,6 @@ func (p *plan) resized(problem Problem, size, minimum int) (*plan, error) {
 		}
 	}
 	larger := *p
-	larger.size, larger.strata = size, nil
+	larger.size = size
 	return &larger, larger.stratify(problem.Margins)
 }

@@ -31,14 +31,10 @@ const (
 // judge holds what every comparison with the full data needs.
 type judge struct {
 	*plan
-	// full is nil without a model.
-	full *model.Laplace
-	// fresh is the space of draws that no coreset was fitted to, and target its sum over all rows.
-	fresh  drawSpace
-	target []float64
-	// draws counts the given draws, if there is no model.
-	distinctDraws  int
-	effectiveDraws float64
+	seed   uint64
+	refits []Refit
+	// blank has what every verdict shares: the full fit, or what is known of the given draws.
+	blank Verdict
 }
 
 // Assess judges weights from any source, on draws that [Build] does not use for any seed.
@@ -56,55 +52,92 @@ func Assess(ctx context.Context, problem Problem, w sparse.Weights, seed uint64)
 	if err != nil {
 		return Verdict{}, err
 	}
-	ctx = progress.With(ctx, nil) // What follows is short.
 	v, err := j.judge(ctx, w)
 	if err != nil {
 		return Verdict{}, err
 	}
-	v.SampleDivergence, err = j.sampleDivergence(ctx, seed)
+	v.SampleDivergence, err = j.sampleDivergence(progress.With(ctx, nil))
 	return v, err
 }
 
 func (p *plan) newJudge(ctx context.Context, problem Problem, seed uint64) (j *judge, err error) {
-	j = &judge{plan: p}
-	if j.full, err = p.fullFit(ctx, problem); err != nil {
-		return nil, err
-	}
-	count := max(fewestAssessed, min(assessedDraws, assessedEntries/p.rows))
+	j = &judge{plan: p, seed: seed, refits: problem.Refits}
 	if p.given != nil {
-		count = assessedGivenDraws
-		j.distinctDraws, j.effectiveDraws = len(p.given.distinct), p.given.effective(stream(seed, freshDraws))
+		j.blank.DistinctDraws, j.blank.EffectiveDraws = len(p.given.distinct), p.given.effective(stream(seed, freshDraws))
+		j.blank.TotalVariance, j.blank.PosteriorVariance = p.given.totalVariance(p.all().Values, j.blank.EffectiveDraws)
 	}
-	j.fresh = p.drawSpace(j.full, count, seed, freshDraws)
-	j.target, err = sumOf(ctx, "checking on fresh draws", j.fresh, p.weighted, nil)
+	j.blank.Full, err = p.fullFit(ctx, problem)
 	return j, err
 }
 
 func (j *judge) judge(ctx context.Context, w sparse.Weights) (v Verdict, err error) {
-	v = Verdict{Full: j.full, DistinctDraws: j.distinctDraws, EffectiveDraws: j.effectiveDraws}
+	v, w = j.blank, w.Compact()
 	if length := floats.Norm(w.Values, 2); length > 0 {
 		v.EffectiveSize = math.Pow(floats.Sum(w.Values)/length, 2)
 	}
-	if v.FreshError, v.FreshVariance, err = misfitOf(ctx, j.fresh, w.Compact(), j.target); err != nil || j.full == nil {
+	if j.given != nil {
+		v.FreshError, v.FreshVariance, err = j.heldOutMisfit(ctx, w)
 		v.Divergence = v.FreshVariance
 		return v, err
 	}
-	v.Reduced, err = model.Fit(ctx, j.model, w)
-	if r, builtIn := j.model.(*model.Regression); builtIn && err == nil && len(r.Deviations()) > 0 {
-		v.Deviations = &Deviations{Full: r.Deviations()}
-		if r, err = r.FitDeviations(ctx, w); err == nil {
-			v.Deviations.Reduced = r.Deviations()
-		}
-	}
-	if errors.Is(err, fault.ErrFailed) {
-		v.Reduced, v.Divergence = nil, math.Inf(1)
-		return v, nil
-	} else if err != nil {
-		return Verdict{}, err
+	quiet := progress.With(ctx, nil) // Only the pass over all rows is long.
+	v.FreshError, v.FreshVariance, v.Divergence = math.Inf(1), math.Inf(1), math.Inf(1)
+	if err := j.fit(quiet, &v, w); err != nil {
+		return v, unlessFailure(err)
 	}
 	v.compareFits()
-	v.Divergence, err = model.SymmetricKL(v.Full, v.Reduced)
-	return v, err
+	if v.Divergence, err = model.SymmetricKL(v.Full, v.Reduced); err != nil {
+		return v, err
+	}
+	for _, refit := range j.refits {
+		reduced, err := refit.Full.Refit(quiet, refit.Model, w)
+		if err != nil {
+			v.RefitShift = math.Inf(1)
+			return v, unlessFailure(err)
+		}
+		v.RefitShift = max(v.RefitShift, refit.Full.Distance(reduced.Mode()))
+	}
+	if len(w.Points) == j.rows && slices.Equal(w.Values, j.all().Values) {
+		v.FreshError, v.FreshVariance = 0, 0
+		return v, nil
+	}
+	count := max(fewestAssessed, min(assessedDraws, assessedEntries/j.rows))
+	draws, err := model.Sample(quiet, j.model, w, v.Reduced, stream(j.seed, freshDraws), count)
+	if err != nil {
+		return v, err
+	}
+	relative, variance, err := j.misfitOf(ctx, "checking on fresh draws", drawSpace{j.model, draws}, w)
+	if err == nil {
+		v.FreshError, v.FreshVariance = relative, variance
+	}
+	return v, unlessFailure(err)
+}
+
+// unlessFailure drops the error of arithmetic that broke down on a coreset, which only makes it poor.
+func unlessFailure(err error) error {
+	if errors.Is(err, fault.ErrFailed) {
+		return nil
+	}
+	return err
+}
+
+func (j *judge) heldOutMisfit(ctx context.Context, w sparse.Weights) (relative, variance float64, err error) {
+	return j.misfitOf(ctx, "checking on fresh draws", drawSpace{j.model, j.given.draws(assessedGivenDraws, true)}, w)
+}
+
+// fit fits the coreset from scratch, as its user will. With varying intercepts it estimates
+// their deviations again, but compares the other parameters at the data's.
+func (j *judge) fit(ctx context.Context, v *Verdict, w sparse.Weights) (err error) {
+	m := j.model
+	if r, builtIn := m.(*model.Regression); builtIn && len(r.Deviations()) > 0 {
+		again, err := r.FitDeviations(ctx, w)
+		if err != nil {
+			return err
+		}
+		v.Deviations, m = &Deviations{r.Deviations(), again.Deviations()}, again.AtDeviations(r.Deviations())
+	}
+	v.Reduced, err = model.Fit(ctx, m, w)
+	return err
 }
 
 // compareFits finds the worst parameter, and the worst of all their linear combinations.
@@ -116,8 +149,7 @@ func (v *Verdict) compareFits() {
 			v.WorstParameter, v.WorstShift = i, shift
 		}
 	}
-	shift := mat.NewVecDense(len(gap), gap)
-	v.CombinedShift = math.Sqrt(max(mat.Inner(shift, v.Full.Precision(), shift), 0))
+	v.CombinedShift = v.Full.Distance(v.Reduced.Mode())
 
 	// For the data's covariance R·Rᵀ and the coreset's S·Sᵀ, the ratios of deviations are the singular values of R⁻¹S.
 	full, ratios := v.Full.Root().RawMatrix(), v.Reduced.Root()
@@ -137,10 +169,10 @@ func (v *Verdict) compareFits() {
 }
 
 // sampleDivergence is the median over a few stratified samples of the coreset's size.
-func (j *judge) sampleDivergence(ctx context.Context, seed uint64) (float64, error) {
+func (j *judge) sampleDivergence(ctx context.Context) (float64, error) {
 	divergences, errs := make([]float64, comparedSamples), make([]error, comparedSamples)
 	kernel.Parallel(comparedSamples, 1, func(i, _ int) {
-		sample := j.stratifiedSample(stream(seed, comparison+uint64(i)))
+		sample := j.stratifiedSample(stream(j.seed, comparison+uint64(i)))
 		if divergences[i], errs[i] = j.divergence(ctx, sample); errors.Is(errs[i], fault.ErrFailed) {
 			divergences[i], errs[i] = math.Inf(1), nil // A sample that cannot be fitted is no fault of the coreset.
 		}
@@ -153,13 +185,13 @@ func (j *judge) sampleDivergence(ctx context.Context, seed uint64) (float64, err
 }
 
 func (j *judge) divergence(ctx context.Context, w sparse.Weights) (float64, error) {
-	if j.full == nil {
-		_, variance, err := misfitOf(ctx, j.fresh, w, j.target)
+	if j.given != nil {
+		_, variance, err := j.heldOutMisfit(ctx, w)
 		return variance, err
 	}
 	fit, err := model.Fit(ctx, j.model, w)
 	if err != nil {
 		return 0, err
 	}
-	return model.SymmetricKL(j.full, fit)
+	return model.SymmetricKL(j.blank.Full, fit)
 }

@@ -71,12 +71,8 @@ func (b *baseline) run(ctx context.Context, in space, seed uint64) (Result, erro
 	if !b.Traits.Samples {
 		return result, nil
 	}
-	target, err := sumOf(ctx, "weighing up the rows", in, b.weighted, nil)
-	if err != nil {
-		return Result{}, err
-	}
 	result.Status = solver.SizeReached
-	result.RelativeError, _, err = misfitOf(ctx, in, result.Weights, target)
+	result.RelativeError, _, err = b.misfitOf(ctx, "weighing up the rows", in, result.Weights)
 	return result, err
 }
 

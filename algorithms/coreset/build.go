@@ -47,7 +47,7 @@ func Build(ctx context.Context, problem Problem, s Settings) (Result, error) {
 	if err := search.weighRows(); err != nil {
 		return Result{}, err
 	}
-	return search.run(s.Seed, effort{rounds: mostRounds})
+	return search.choose(s.Seed, effort{rounds: mostRounds})
 }
 
 // space returns the closed form where it is allowed and the model has one, and otherwise draws.
@@ -67,7 +67,10 @@ func (p *plan) space(ctx context.Context, problem Problem, s Settings, allowClos
 	expansion, builtIn := model.Expand(p.model)
 	if !builtIn || !allowClosedForm {
 		count := max(fewestDraws, min(2*p.size, mostDraws, mostEntries/p.size))
-		return p.drawSpace(full, count, s.Seed, fittedDraws), nil
+		if p.given != nil {
+			return drawSpace{p.model, p.given.draws(count, false)}, nil
+		}
+		return drawSpace{p.model, full.Draw(stream(s.Seed, fittedDraws), count)}, nil
 	}
 	in := new(closedForm)
 	in.include(p.model, expansion, full)
@@ -78,6 +81,16 @@ func (p *plan) space(ctx context.Context, problem Problem, s Settings, allowClos
 		}
 		expansion, _ = model.Expand(other)
 		in.include(other, expansion, fit)
+	}
+	for _, refit := range problem.Refits {
+		in.append(newGradientPart(refit))
+	}
+	for i := 0; s.Previous != nil && i < len(in.blocks); i++ {
+		part, err := newRemainderPart(ctx, &in.blocks[i], s.Previous.Weights, stream(s.Seed, fittedDraws))
+		if err != nil {
+			return nil, err
+		}
+		in.append(part)
 	}
 	return in, nil
 }

@@ -22,10 +22,14 @@ import (
 // These are the first two terms of the covariance of two log-likelihoods under the
 // fit. A row's φ is the sum over its predictors, and several models stand side by side.
 // A predictor's code is z, g and h, and z·zᵀ is stored as its lower triangle.
+// After the models come any further features, which are their own code.
 type closedForm struct {
 	blocks         []modelBlock
 	code, features int
-	buffers        sync.Pool
+	// parts gives the further features, and further counts them.
+	parts   []part
+	further int
+	buffers sync.Pool
 }
 
 // modelBlock is one model's part of the space.
@@ -53,6 +57,15 @@ func (s *closedForm) include(m model.Model, e model.Expansion, fit *model.Laplac
 	s.code += e.Predictors * (b.p + 2)
 	s.features += b.p + b.p*(b.p+1)/2
 }
+
+// append adds further features, once every model is included.
+func (s *closedForm) append(p part) {
+	s.parts = append(s.parts, p)
+	s.code, s.features, s.further = s.code+p.width, s.features+p.width, s.further+p.width
+}
+
+// furtherOf returns the columns of the codes that hold the further features.
+func (s *closedForm) furtherOf(codes matrix) matrix { return codes.Columns(s.code-s.further, s.code) }
 
 func (s *closedForm) shape() (code, features int) { return s.code, s.features }
 
@@ -90,6 +103,13 @@ func (s *closedForm) encode(codes matrix, rows []int) error {
 		}
 		s.buffers.Put(buffers)
 	}
+	first := s.code - s.further
+	for _, p := range s.parts {
+		if err := p.encode(codes.Columns(first, first+p.width), codes, rows); err != nil {
+			return err
+		}
+		first += p.width
+	}
 	return nil
 }
 
@@ -112,7 +132,8 @@ func (s *closedForm) measure(code []float64) (square, leverage float64) {
 			}
 		}
 	}
-	return max(square, 0), leverage
+	further := code[s.code-s.further:]
+	return max(square, 0) + kernel.Dot(further, further), leverage
 }
 
 // An entry of z·zᵀ/√2 below the diagonal stands for two, so it is stored times √2.
@@ -136,6 +157,9 @@ func (s *closedForm) add(vector []float64, codes matrix, weights []float64) {
 		b.addMoments(vector, moments)
 		s.buffers.Put(buffers)
 	}
+	if s.further > 0 {
+		s.furtherOf(codes).AddAll(vector[s.features-s.further:], weights)
+	}
 }
 
 // addMoments adds a symmetric matrix Σ h·z·zᵀ to the block's part of a feature vector.
@@ -151,6 +175,9 @@ func (b *modelBlock) addMoments(vector, moments []float64) {
 // products scores each predictor as g·z·r + h·zᵀRz, for the vector's parts r and R.
 func (s *closedForm) products(dst []float64, codes matrix, vector []float64) {
 	clear(dst)
+	if s.further > 0 {
+		s.furtherOf(codes).Pass(dst, vector[s.features-s.further:])
+	}
 	for i := range s.blocks {
 		b := &s.blocks[i]
 		// The last column is r, so one product gives both z·R and z·r.
@@ -180,7 +207,10 @@ func (s *closedForm) products(dst []float64, codes matrix, vector []float64) {
 }
 
 func (s *closedForm) gram(l *kernel.Algebra, dst, codes matrix) {
-	first := true
+	first := s.further == 0
+	if !first {
+		l.MulTrans(dst, s.furtherOf(codes), s.furtherOf(codes), kernel.Symmetric)
+	}
 	for i := range s.blocks {
 		b := &s.blocks[i]
 		for right := range b.Predictors {

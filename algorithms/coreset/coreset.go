@@ -28,6 +28,9 @@ type Problem struct {
 	// Others, if set, are further built-in models of the same rows, which the default
 	// method fits too. To judge the coreset for one of them, make it the Model.
 	Others []model.Model
+	// Refits, if set, are some of those models under other priors that a user may choose. The
+	// default method keeps their modes too, and [Assess] checks them.
+	Refits []Refit
 	// LogLikelihoods has a row for each posterior draw and a column for each row of
 	// data. The last quarter of the distinct draws is held out for [Assess].
 	LogLikelihoods *mat.Dense
@@ -41,6 +44,12 @@ type Problem struct {
 	Levels [][]int
 }
 
+// Refit is a built-in model, with its fit to all rows.
+type Refit struct {
+	Model model.Model
+	Full  *model.Laplace
+}
+
 // Margin is a grouping whose counts and total weights are kept.
 type Margin struct {
 	// Groups numbers each row's group from 0. No group may be empty.
@@ -48,6 +57,9 @@ type Margin struct {
 	// Quotas holds each group's count, at least 1, and sums to the size. If nil,
 	// counts follow the groups' total weights, with at least one row each.
 	Quotas []int
+	// Flexible lets the default method depart from those counts if the fit suffers by
+	// them. Small groups then take the rows that they need from the largest.
+	Flexible bool
 }
 
 // Settings say how to build a coreset.
@@ -59,6 +71,9 @@ type Settings struct {
 	// Draws, if set, has a row for each draw of the model's parameters. The coreset is
 	// then fitted to the log-likelihoods there, and not to the closed form.
 	Draws *mat.Dense
+	// Previous, if set, is a coreset whose verdict is [Verdict.Skewed]. The new one is fitted to
+	// what the closed form leaves out, too, at draws from the previous one's posterior.
+	Previous *Result
 }
 
 // Result is a coreset.
@@ -76,7 +91,7 @@ type Result struct {
 type Verdict struct {
 	// EffectiveSize is (Σw)²/Σw².
 	EffectiveSize float64
-	// FreshError is the relative error on fresh or held-out draws.
+	// FreshError is the relative error on fresh draws from the coreset's own posterior, or on held-out draws.
 	FreshError float64
 	// FreshVariance is the variance, over those draws, of the error in the true
 	// log-likelihood. It rests on no approximation that the coreset was fitted to.
@@ -98,12 +113,17 @@ type Verdict struct {
 	// SpreadRatio is the coreset's standard deviation over the data's, for the
 	// combination where that is furthest from 1.
 	SpreadRatio float64
+	// RefitShift is the largest combined shift among the problem's refits.
+	RefitShift float64
 	// Deviations is nil without varying intercepts. As a pointer it keeps verdicts comparable.
 	Deviations *Deviations
 	// Without a model, these count the given draws: the distinct ones, and the
 	// independent ones that they are worth.
 	DistinctDraws  int
 	EffectiveDraws float64
+	// TotalVariance is that of the whole data's log-likelihood over the given draws,
+	// and PosteriorVariance the most that draws from the posterior would show.
+	TotalVariance, PosteriorVariance float64
 }
 
 // Deviations are those of a model's varying intercepts, from the data and from the coreset.
@@ -122,12 +142,14 @@ const (
 	mostDivergence = mostShift * mostShift
 	// Fewer effective draws than this leave too few held out to show a poor fit.
 	leastEffectiveDraws = 64
+	// An unexplained variance below this moves the end of a 95% interval by under a tenth of a deviation.
+	negligibleUnexplained = 0.005
 )
 
 // Fault is a way in which a coreset is poor.
 type Fault int
 
-// The faults, in the order in which they are looked for.
+// The faults.
 const (
 	NoFault Fault = iota
 	// FewDraws means that the given draws cannot show whether the coreset is good.
@@ -141,6 +163,10 @@ const (
 	LevelsDiffer
 	// Misfit means that the true log-likelihood is too far off at fresh or held-out draws.
 	Misfit
+	// OffPosterior means that the given draws are plainly not the posterior's.
+	OffPosterior
+	// RefitDiffers means that the mode is too far off under another prior.
+	RefitDiffers
 )
 
 // Fault returns the first way in which the coreset is poor.
@@ -148,6 +174,8 @@ func (v Verdict) Fault() Fault {
 	switch hasFits := v.SpreadRatio != 0; {
 	case v.DistinctDraws > 0 && v.EffectiveDraws < leastEffectiveDraws:
 		return FewDraws
+	case v.TotalVariance > v.PosteriorVariance:
+		return OffPosterior
 	case v.Full != nil && v.Reduced == nil:
 		return Unfitted
 	case !hasFits && v.Divergence <= mostDivergence:
@@ -162,8 +190,20 @@ func (v Verdict) Fault() Fault {
 		return LevelsDiffer
 	case !(v.FreshVariance <= 2*v.Divergence+mostUnexplained):
 		return Misfit
+	case !(v.RefitShift <= mostShift):
+		return RefitDiffers
 	}
 	return NoFault
+}
+
+// BlamesDraws reports that the given draws are at fault, so that no coreset of them could be good.
+func (v Verdict) BlamesDraws() bool { return v.Fault() == FewDraws || v.Fault() == OffPosterior }
+
+// Skewed reports that the two fits agree, but that the true log-likelihoods differ by more
+// than they explain. A rare level's posterior, for one, has a tail that its curvature does not fix.
+func (v Verdict) Skewed() bool {
+	fault := v.Fault()
+	return v.Reduced != nil && fault != Shifted && fault != Spread && v.FreshVariance > 2*v.Divergence+negligibleUnexplained
 }
 
 func agree(full, reduced model.Deviation) bool {

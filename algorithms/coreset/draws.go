@@ -28,6 +28,11 @@ func (s drawSpace) shape() (code, features int) {
 
 func (s drawSpace) encode(codes matrix, rows []int) error {
 	s.model.LogLikelihoods(mat.NewDense(codes.Rows, codes.Cols, codes.Data[:codes.Rows*codes.Cols]), rows, s.draws)
+	return centre(codes, rows)
+}
+
+// centre takes each row's log-likelihoods at some draws, and subtracts their mean and scales them.
+func centre(codes matrix, rows []int) error {
 	count := float64(codes.Cols)
 	scale := 1 / math.Sqrt(max(count-1, 1))
 	ones := slices.Repeat([]float64{1}, codes.Cols)
@@ -57,13 +62,4 @@ func (drawSpace) products(dst []float64, codes matrix, vector []float64) { codes
 
 func (drawSpace) gram(l *kernel.Algebra, dst, codes matrix) {
 	l.MulTrans(dst, codes, codes, kernel.Symmetric)
-}
-
-// drawSpace returns the space of at most count draws from the full posterior,
-// which are either those to fit to or fresh ones.
-func (p *plan) drawSpace(full *model.Laplace, count int, seed, name uint64) drawSpace {
-	if p.given != nil {
-		return drawSpace{p.model, p.given.draws(count, name == freshDraws)}
-	}
-	return drawSpace{p.model, full.Draw(stream(seed, name), count)}
 }

@@ -99,6 +99,30 @@ func (g *givenDraws) effective(rng *rand.Rand) float64 {
 	return stats.Median(sizes)
 }
 
+// totalVariance returns the variance of the weighted total of the log-likelihoods, and the most that is
+// plausible for the posterior's own draws. At those it is about p/2 for p parameters, and draws that
+// lie δ standard deviations away add δ². Two things estimate p, and the larger is taken: the sum of
+// the rows' variances, as in WAIC, and the effective rank tr(C)²/tr(C²) of the rows' covariance C.
+func (g *givenDraws) totalVariance(weights []float64, effectiveDraws float64) (variance, plausible float64) {
+	values, count := kernel.View(g.values), len(g.distinct)
+	means := make([]float64, len(weights))
+	values.AddRows(means, g.distinct, slices.Repeat([]float64{1 / float64(count)}, count))
+	own, scaled, other := make([]float64, len(weights)), make([]float64, len(weights)), make([]float64, len(weights))
+	var trace, traceOfSquare float64
+	for s, d := range g.distinct {
+		floats.MulTo(scaled, floats.SubTo(own, values.Row(d), means), weights)
+		// For two independent draws x and y, the mean of (x·y)² is tr(C²).
+		floats.SubTo(other, values.Row(g.distinct[(s+count/3)%count]), means)
+		total, product := floats.Sum(scaled), kernel.Dot(scaled, other)
+		variance += total * total / float64(count-1)
+		trace += kernel.Dot(scaled, own) / float64(count-1)
+		traceOfSquare += product * product / float64(count)
+	}
+	parameters := max(trace, trace*trace/max(traceOfSquare, math.SmallestNonzeroFloat64))
+	// The allowances are for a prior's pull, and for the noise in a variance.
+	return variance, (parameters + 1) * (1 + 4/math.Sqrt(effectiveDraws))
+}
+
 // effectiveSize is a series' length over its autocorrelation time, which sums
 // pairs of autocorrelations for as long as they are positive (Geyer's rule).
 func effectiveSize(series []float64) float64 {

@@ -19,9 +19,11 @@ type plan struct {
 	given *givenDraws
 	weighted
 	// total is the sum of the weights.
-	total  float64
-	size   int
-	strata []stratum
+	total float64
+	size  int
+	// margins is the problem's.
+	margins []Margin
+	strata  []stratum
 	// stratumOf gives each row's stratum, or −1 if the row cannot be chosen. It is nil for one stratum.
 	stratumOf []int
 	// levels is the problem's, and leastOfLevel how many rows each must keep.
@@ -70,6 +72,7 @@ func newPlan(problem Problem) (p *plan, err error) {
 }
 
 func (p *plan) stratify(margins []Margin) (err error) {
+	p.margins, p.strata = margins, nil
 	switch len(margins) {
 	case 0:
 		p.strata = []stratum{{rows: p.rows, places: p.size, total: p.total}}
@@ -93,7 +96,14 @@ func (p Problem) check(rows int) error {
 	case len(p.Margins) > 2:
 		return fmt.Errorf("%d margins at once are NP-hard to honour; cross some of them into one", len(p.Margins))
 	}
-	for _, other := range p.Others {
+	others := slices.Clone(p.Others)
+	for _, refit := range p.Refits {
+		if refit.Full == nil {
+			return errors.New("a refit needs its fit to all rows")
+		}
+		others = append(others, refit.Model)
+	}
+	for _, other := range others {
 		_, builtIn := model.Expand(other)
 		if _, first := model.Expand(p.Model); !first || !builtIn {
 			return errors.New("one coreset can serve several models only if all are built in")

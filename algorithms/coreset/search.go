@@ -41,6 +41,8 @@ type search struct {
 	target []float64
 	// importance is each row's odds of being drawn, for each unit of its weight.
 	importance []float32
+	// leverages has, for each margin, each group's part of the posterior's precision.
+	leverages [][]float64
 	// price is ρ in the loss ‖target − Σ wφ‖² + ρ·Σ(w − u)²/u, for even weights u.
 	price float64
 
@@ -70,6 +72,13 @@ func (s *search) weighRows() (err error) {
 		meanSquare += weight / s.total * float64(squares[row])
 		meanLeverage += weight / s.total * float64(leverages[row])
 	}
+	s.leverages = make([][]float64, len(s.margins))
+	for side, m := range s.margins {
+		s.leverages[side] = make([]float64, slices.Max(m.Groups)+1)
+		for row, g := range m.Groups {
+			s.leverages[side][g] += s.weight(row) * float64(leverages[row])
+		}
+	}
 	for row, square := range squares {
 		squares[row] = float32(1 + float64(square)/cmp.Or(meanSquare, 1) + float64(leverages[row])/cmp.Or(meanLeverage, 1))
 	}
@@ -88,19 +97,14 @@ func (s *search) gramStorage(n int) matrix {
 	return matrix{Rows: n, Cols: n, Stride: stride, Data: s.storage}
 }
 
-func (s *search) run(seed uint64, limit effort) (Result, error) {
+// run searches under the plan's counts.
+func (s *search) run(seed uint64, limit effort) (*state, solver.Status, error) {
 	s.rng = stream(seed, choices)
-	best, err := s.start()
-	if err != nil {
-		return Result{}, err
+	first, err := s.start()
+	if err != nil || limit.met(first) {
+		return first, solver.Converged, err
 	}
-	status := solver.Converged
-	if !limit.met(best) {
-		if best, status, err = s.improve(best, limit); err != nil {
-			return Result{}, err
-		}
-	}
-	return s.result(best, status), s.ctx.Err()
+	return s.improve(first, limit)
 }
 
 func (s *search) result(at *state, status solver.Status) Result {
@@ -115,7 +119,6 @@ func (e effort) met(at *state) bool {
 // start returns a stratified sample. Where it has many more rows than there are
 // features, weighting it alone can fit, so it is calibrated.
 func (s *search) start() (*state, error) {
-
 	// Priority sampling: a row whose odds pass a threshold is sure to be drawn.
 	key := func(row int) float64 { return s.odds(row) / (1 - s.rng.Float64()) }
 	if len(s.levels) > 0 {

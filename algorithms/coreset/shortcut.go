@@ -18,7 +18,7 @@ const (
 // target that the fits imply. It returns nil unless that is as good as would end the search.
 func (s *search) shortcut(seed uint64) *state {
 	in, isClosedForm := s.space.(*closedForm)
-	if !isClosedForm || s.rows <= longRows || len(s.levels) > 0 || in.features > min(s.size/rowsPerFeature, mostCalibrated) {
+	if !isClosedForm || s.rows <= longRows || len(s.levels)+in.further > 0 || in.features > min(s.size/rowsPerFeature, mostCalibrated) {
 		return nil
 	}
 	if s.target = in.impliedTarget(); s.target == nil {

@@ -82,11 +82,22 @@ func sumOf(ctx context.Context, stage string, s space, w weighted, visit func(i 
 }
 
 // misfitOf returns the relative error of some weights, and its square before it is made relative.
-func misfitOf(ctx context.Context, s space, w sparse.Weights, target []float64) (relative, square float64, err error) {
-	fit, err := sumOf(progress.With(ctx, nil), "", s, weighted{len(w.Points), w.Points, w.Values}, nil)
-	if err != nil {
+// It sums the errors (w − own weight)·φ row by row, since a difference of two totals
+// would lose every other row beside an enormous one.
+func (p *plan) misfitOf(ctx context.Context, stage string, s space, w sparse.Weights) (relative, square float64, err error) {
+	w = sparse.FromPairs(w.Points, w.Values)
+	rest := p.weighted
+	rest.except = w.Points
+	own := p.weightsOf(w.Points)
+	gained := floats.SubTo(make([]float64, len(own)), w.Values, own)
+	quiet := progress.With(ctx, nil)
+	leftOut, errLeftOut := sumOf(ctx, stage, s, rest, nil)
+	kept, errKept := sumOf(quiet, "", s, weighted{rows: len(own), points: w.Points, weights: own}, nil)
+	added, errAdded := sumOf(quiet, "", s, weighted{rows: len(own), points: w.Points, weights: gained}, nil)
+	if err := cmp.Or(errLeftOut, errKept, errAdded); err != nil {
 		return 0, 0, err
 	}
-	distance := floats.Distance(fit, target, 2)
-	return distance / cmp.Or(floats.Norm(target, 2), 1), distance * distance, nil
+	distance := floats.Distance(added, leftOut, 2)
+	floats.Add(kept, leftOut)
+	return distance / cmp.Or(floats.Norm(kept, 2), 1), distance * distance, nil
 }

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/pith/pith/algorithms/coreset"
 	"github.com/pith/pith/algorithms/model"
@@ -228,6 +230,58 @@ func TestALongTableKeepsItsPosteriorWithOrWithoutARareLevel(t *testing.T) {
 		checkPromises(t, p, w)
 		if shift, spread := d.compare(w); shift > 0.01 || spread > 1.01 {
 			t.Errorf("with a level of %d rows, the shift is %g and the spread %g", rare, shift, spread)
+		}
+	}
+}
+
+func TestDrawsThatAreNotThePosteriorsAreNeverGood(t *testing.T) {
+	p := survey(1000, 100)
+	full := must(model.Fit(t.Context(), p.Model, model.AllRows(1000)))
+	for seed := range uint64(5) {
+		for _, c := range []struct {
+			shift, spread float64
+			want          coreset.Fault
+		}{{0, 1, coreset.NoFault}, {0.5, 1.1, coreset.NoFault}, {3, 1, coreset.OffPosterior}, {100, 1, coreset.OffPosterior}, {0, 3, coreset.OffPosterior}} {
+			draws, mode, deviations := full.Draw(rand.New(rand.NewPCG(seed, 3)), 600), full.Mode(), full.StdDevs()
+			draws.Apply(func(_, j int, value float64) float64 { return mode[j] + c.spread*(value-mode[j]) }, draws)
+			for s := range 600 {
+				draws.RawRowView(s)[1] += c.shift * deviations[1]
+			}
+			given := givenDraws(t, p, draws)
+			if v := must(coreset.Assess(t.Context(), given, must(coreset.Build(t.Context(), given, coreset.Settings{})).Weights, 0)); v.Fault() != c.want {
+				t.Errorf("%+v: the fault is %d, with a variance of %.3g against %.3g", c, v.Fault(), v.TotalVariance, v.PosteriorVariance)
+			}
+		}
+	}
+}
+
+// In a hierarchy whose levels hardly differ, the total varies far more than the rows' variances add up to.
+func TestAHierarchysOwnDrawsAreAccepted(t *testing.T) {
+	const levels, count = 200, 1000
+	for _, tau := range []float64{0, 0.3, 1, 3} {
+		rng := rand.New(rand.NewPCG(4, 4))
+		y := make([]float64, levels)
+		for j := range y {
+			y[j] = math.Hypot(1, tau) * rng.NormFloat64()
+		}
+		// Exact draws: τ from its marginal posterior on a grid, and then each level's mean.
+		grid, chances := floats.Span(make([]float64, 500), 0.005, 5), make([]float64, 500)
+		for i, tau := range grid {
+			chances[i] = -(levels*math.Log(1+tau*tau) + floats.Dot(y, y)/(1+tau*tau) - levels) / 2
+		}
+		peak := floats.Max(chances)
+		for i, value := range chances {
+			chances[i] = math.Exp(value - peak)
+		}
+		taus, logLik := distuv.NewCategorical(chances, rng), mat.NewDense(count, levels, nil)
+		for s := range count {
+			kept := 1 - 1/(1+math.Pow(grid[int(taus.Rand())], 2))
+			for j := range y {
+				logLik.Set(s, j, -math.Pow(y[j]-kept*y[j]-math.Sqrt(kept)*rng.NormFloat64(), 2)/2)
+			}
+		}
+		if v := must(coreset.Assess(t.Context(), coreset.Problem{LogLikelihoods: logLik, Size: levels}, model.AllRows(levels), 0)); v.Poor() {
+			t.Errorf("at τ = %g, the variance is %.3g against %.3g", tau, v.TotalVariance, v.PosteriorVariance)
 		}
 	}
 }

@@ -1,6 +1,10 @@
 package coreset
 
-import "github.com/pith/pith/algorithms/sparse"
+import (
+	"slices"
+
+	"github.com/pith/pith/algorithms/sparse"
+)
 
 // weighted is some rows with their weights. It stores nothing for the usual case of all rows at weight 1.
 type weighted struct {
@@ -8,6 +12,8 @@ type weighted struct {
 	// points is nil for the rows 0 … rows−1, and weights is nil for ones.
 	points  []int
 	weights []float64
+	// except lists, in ascending order, positions whose weight counts as zero in a block.
+	except []int
 }
 
 func (w *weighted) weight(i int) float64 {
@@ -29,6 +35,10 @@ func (w *weighted) weightsOf(rows []int) []float64 {
 func (w *weighted) block(rows []int, weights []float64, first int) {
 	for i := range rows {
 		rows[i], weights[i] = first+i, w.weight(first+i)
+	}
+	at, _ := slices.BinarySearch(w.except, first)
+	for ; at < len(w.except) && w.except[at] < first+len(rows); at++ {
+		weights[w.except[at]-first] = 0
 	}
 	if w.points != nil {
 		copy(rows, w.points[first:])
