@@ -3,6 +3,7 @@ package subset
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -19,11 +20,11 @@ func Coreset(ctx context.Context, source table.Source, spec CoresetSpec) (*Cores
 	if err := spec.Check(); err != nil {
 		return nil, err
 	}
+	flexible := spec.Quota == "" && spec.Quotas == nil && spec.MinPerGroup == nil
 	spec.Sizing = spec.withDefaults(1)
 	spec.Method = cmp.Or(spec.Method, defaultMethod)
-	spec.PriorScale = cmp.Or(spec.PriorScale, 1)
 	return withData(withProgress(ctx, spec.OnProgress), source, newRecorder(spec.OnWarning), func(ctx context.Context, d *data) (*CoresetReport, error) {
-		job := &coresetJob{CoresetSpec: spec, data: d}
+		job := &coresetJob{CoresetSpec: spec, data: d, flexible: flexible}
 		return job.run(ctx)
 	})
 }
@@ -34,6 +35,8 @@ type coresetJob struct {
 	data *data
 
 	groupings []grouping
+	// flexible says that the spec leaves the groups' counts open.
+	flexible bool
 	// models is empty under LogLik.
 	models  []*codedModel
 	problem coreset.Problem
@@ -100,6 +103,7 @@ func (j *coresetJob) pose(ctx context.Context, c coresetColumns) (err error) {
 			return j.explain(err)
 		}
 		j.problem.Others = append(j.problem.Others, m.model)
+		j.problem.Refits = append(j.problem.Refits, m.refits...)
 		for _, column := range m.varying {
 			j.problem.Levels = append(j.problem.Levels, values[int](column))
 		}
@@ -123,7 +127,7 @@ func (j *coresetJob) sized(log *recorder, size int) (coreset.Problem, error) {
 		if empty := slices.Index(quotas[i], 0); empty >= 0 {
 			return p, fmt.Errorf("group %q gets no row, so its weight cannot be kept; give each group at least 1, or use [Quota] none", g.labels[empty])
 		}
-		p.Margins = append(p.Margins, coreset.Margin{Groups: g.of, Quotas: quotas[i]})
+		p.Margins = append(p.Margins, coreset.Margin{Groups: g.of, Quotas: quotas[i], Flexible: j.flexible})
 	}
 	return p, nil
 }
@@ -140,20 +144,52 @@ func (a attempt) decisive() int { return max(0, slices.IndexFunc(a.verdicts, cor
 
 func (a attempt) verdict() coreset.Verdict { return a.verdicts[a.decisive()] }
 
-func (j *coresetJob) try(ctx context.Context, size int) (a attempt, err error) {
+// try builds a coreset of one size. If the verdict shows a skew that the closed form
+// misses, it builds another that heeds it, and keeps the closer.
+func (j *coresetJob) try(ctx context.Context, size int) (attempt, error) {
+	const maxRebuilds = 2
+	best, err := j.build(ctx, size, nil)
+	for i := 0; err == nil && i < maxRebuilds && j.Method == defaultMethod && slices.ContainsFunc(best.verdicts, coreset.Verdict.Skewed); i++ {
+		next, err := j.build(ctx, size, &best.Result)
+		if err != nil && !errors.Is(err, ErrFailed) {
+			return best, err
+		}
+		if err != nil || !next.closer(best) {
+			break
+		}
+		// Another is worth its time only if the verdict hangs on it.
+		if best = next; !best.verdict().Poor() {
+			break
+		}
+	}
+	return best, err
+}
+
+func (a attempt) closer(other attempt) bool {
+	if poor := a.verdict().Poor(); poor != other.verdict().Poor() {
+		return !poor
+	}
+	gap := 0.0
+	for i, v := range a.verdicts {
+		gap += v.FreshVariance - other.verdicts[i].FreshVariance
+	}
+	return gap < 0
+}
+
+func (j *coresetJob) build(ctx context.Context, size int, previous *coreset.Result) (a attempt, err error) {
 	log := newRecorder(nil)
 	if a.problem, err = j.sized(log, size); err != nil {
 		return a, err
 	}
-	if a.Result, err = coreset.Build(ctx, a.problem, coreset.Settings{Method: j.Method, Seed: j.Seed}); err != nil {
+	if a.Result, err = coreset.Build(ctx, a.problem, coreset.Settings{Method: j.Method, Seed: j.Seed, Previous: previous}); err != nil {
 		return a, err
 	}
 	a.Notes = append(log.Notes, a.Notes...)
 	a.verdicts = make([]coreset.Verdict, max(1, len(j.models)))
 	for i := range a.verdicts {
 		own := a.problem
-		if i > 0 {
-			own.Model, own.Full, own.Others = j.models[i].model, j.models[i].full, nil
+		if j.models != nil {
+			own.Model, own.Full, own.Refits, own.Others = j.models[i].model, j.models[i].full, j.models[i].refits, nil
 		}
 		if a.verdicts[i], err = coreset.Assess(ctx, own, a.Weights, j.Seed); err != nil {
 			return a, err

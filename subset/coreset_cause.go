@@ -28,6 +28,9 @@ func (j *coresetJob) cause(a attempt, number int) string {
 	case coreset.FewDraws:
 		draws, _ := j.LogLik.Dims()
 		return fmt.Sprintf("%d of the %d draws differ, and they are worth about %.0f independent ones, which is too few to judge by", v.DistinctDraws, draws, v.EffectiveDraws)
+	case coreset.OffPosterior:
+		return fmt.Sprintf("the draws are not the posterior's, unless its prior pulls hard against the data: "+
+			"their total log-likelihood has a variance of %.3g, where the posterior's would be under %.3g", v.TotalVariance, v.PosteriorVariance)
 	}
 	if v.Full == nil {
 		return cmp.Or(j.scarceGroup(a), fmt.Sprintf("%s cannot follow the log-likelihood at the held-out draws", plural.Count(size, "row")))
@@ -39,6 +42,8 @@ func (j *coresetJob) cause(a attempt, number int) string {
 		return general + ", and the model has no mode on them"
 	case coreset.LevelsDiffer:
 		return "the intercepts agree, but the coreset would give another deviation between the levels"
+	case coreset.RefitDiffers:
+		return fmt.Sprintf("the two fits agree, but a refit under N(0, %g²) on the standardised columns would be %.2g deviations off", usualScale, v.RefitShift)
 	case coreset.Misfit:
 		cause := "the two fits agree, but the posterior is far from normal, and the true log-likelihoods differ"
 		if len(m.unbounded) > 0 {
@@ -96,7 +101,7 @@ func (m *codedModel) rareLevel(a attempt) string {
 		for level, rows := range levelCounts(c) {
 			if rows < fewest && chosen[level] < rows {
 				fewest = rows
-				clause = fmt.Sprintf("; the level %q rests on only %d rows, and is safer as a group with a minimum of rows", c.Name+"="+c.Levels[level], rows)
+				clause = fmt.Sprintf("; the level %q rests on only %d rows", c.Name+"="+c.Levels[level], rows)
 			}
 		}
 	}

@@ -37,9 +37,10 @@ func (j *coresetJob) read(ctx context.Context) (c coresetColumns, err error) {
 	}
 	uses, weights, groups := j.uses()
 	var wanted []request
+	place := func(use *formula.Expr) int { return slices.Index(wanted, request{name: use.Name, kind: use.Kind}) }
 	for _, use := range uses {
-		if r := (request{use.Name, use.Kind}); !slices.Contains(wanted, r) {
-			wanted = append(wanted, r)
+		if place(use) < 0 {
+			wanted = append(wanted, request{name: use.Name, kind: use.Kind})
 		}
 	}
 	whole, err := j.data.parseWhole(ctx, wanted, j.Categorical)
@@ -47,11 +48,11 @@ func (j *coresetJob) read(ctx context.Context) (c coresetColumns, err error) {
 		return c, err
 	}
 	for _, use := range uses {
-		use.Whole = whole[slices.Index(wanted, request{use.Name, use.Kind})]
+		use.Whole = whole[place(use)]
 	}
 	var needed []design.Column
 	for _, use := range uses {
-		if j.data.parsed.Missing(slices.Index(wanted, request{use.Name, use.Kind})) > 0 {
+		if !slices.Contains(groups, use) && j.data.parsed.Missing(place(use)) > 0 {
 			needed = append(needed, use.Needed())
 		}
 	}
@@ -60,7 +61,7 @@ func (j *coresetJob) read(ctx context.Context) (c coresetColumns, err error) {
 		return c, err
 	}
 	for _, use := range uses {
-		use.Values = columns[slices.Index(wanted, request{use.Name, use.Kind})]
+		use.Values = columns[place(use)]
 		if order := j.Levels[use.Name]; order != nil && use.Values.Levels != nil {
 			if use.Values, err = formula.Reorder(use.Values, order); err != nil {
 				return c, fmt.Errorf("[Levels]: %w", err)
@@ -167,7 +168,7 @@ func (j *coresetJob) checkLogLik() error {
 		for first < d.rows && d.place(first) == first {
 			first++
 		}
-		return fmt.Errorf("row %d lacks its group or weight, and with [LogLik] no row can be dropped; give it one, or leave the row out of both the table and the fit", first+1)
+		return fmt.Errorf("row %d has no weight, and with [LogLik] no row can be dropped; give it one, or leave the row out of both the table and the fit", first+1)
 	}
 	if draws, rows := j.LogLik.Dims(); rows != d.rows {
 		return fmt.Errorf("[LogLik] has %d draws for %d rows, but the table has %d rows; it must hold just the rows that were fitted, in the same order", draws, rows, d.rows)

@@ -33,7 +33,7 @@ func (j *coresetJob) emitted(m *codedModel, w sparse.Weights) emit.Model {
 		return values
 	}
 	out := emit.Model{
-		Family: m.family.Name, PriorScale: j.PriorScale, DegreesOfFreedom: cmp.Or(j.DegreesOfFreedom, model.UsualDegreesOfFreedom),
+		Family: m.family.Name, PriorScale: cmp.Or(j.PriorScale, model.WeakScale), DegreesOfFreedom: cmp.Or(j.DegreesOfFreedom, model.UsualDegreesOfFreedom),
 		Response: emit.Coding(m.response), Classes: m.y.Levels, X: mat.NewDense(len(w.Points), len(m.features), nil),
 		Y: read(m.y), Trials: read(m.trials), Offset: read(m.offset), Weights: w.Values,
 	}
@@ -48,6 +48,13 @@ func (j *coresetJob) emitted(m *codedModel, w sparse.Weights) emit.Model {
 	case *model.Gaussian:
 		out.NoiseScales = fitted.NoiseScales()
 	case *model.Regression:
+		if m.change != nil {
+			locations := fitted.Locations()
+			out.PriorScale, out.Precision = model.WeakExtraScale, mat.DenseCopyOf(fitted.PriorPrecision().SliceSym(0, locations))
+			if m.basis.Changed() {
+				out.Change = mat.DenseCopyOf(m.change.Slice(0, locations, 0, locations))
+			}
+		}
 		if fitted.NoiseScale() > 0 {
 			out.NoiseScales = []float64{fitted.NoiseScale()}
 		} else if m.family.Name == emit.Linear {

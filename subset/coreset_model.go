@@ -1,12 +1,16 @@
 package subset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"strings"
 
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/algorithms/coreset"
 	"github.com/pith/pith/algorithms/design"
 	"github.com/pith/pith/algorithms/model"
 	"github.com/pith/pith/internal/plural"
@@ -31,6 +35,13 @@ type codedModel struct {
 	data  model.Data
 	model model.Model
 	full  *model.Laplace
+	// Under the weak prior a regression is fitted on the basis, and change takes its
+	// parameters to those of the standardised design. Otherwise change is nil.
+	basis  *design.Basis
+	change *mat.Dense
+	refits []coreset.Refit
+	// byPrior marks the parameters that the prior decides.
+	byPrior []bool
 }
 
 // code standardises a model's columns, makes the family's model of them, and fits it.
@@ -46,25 +57,37 @@ func (j *coresetJob) code(ctx context.Context, m *codedModel, weights []float64)
 	if err := j.codeResponse(m, frame); err != nil {
 		return err
 	}
-	coding.Intercept = coding.Intercept && m.family.Response != model.Ordered
 	m.predictors, m.features = coding.Columns, coding.Features()
 	x, err := coding.Apply(j.data.rows, coding.Columns)
 	if err != nil {
 		return err
-	}
-	if !isMean {
-		if err := m.warnOfRedundancies(ctx, log, x); err != nil {
-			return err
-		}
-		m.warnOfSeparation(log)
 	}
 	m.data = model.Data{X: x, Y: m.y.Read, Offset: m.offset.Read, Trials: m.trials.Read, Classes: len(m.y.Levels)}
 	for _, e := range m.formula.Varying {
 		if len(e.Values.Levels) < 2 {
 			return fmt.Errorf("[Formula]: %q has one level, so its intercept cannot vary", e.Name)
 		}
+		if len(e.Values.Levels) == j.data.rows && m.family.Response == model.Continuous && j.NoiseScale == 0 {
+			return fmt.Errorf("[Formula]: %q has a level for every row, so its intercepts cannot be told from the noise", e.Name)
+		}
 		m.varying = append(m.varying, e.Values)
 		m.data.Varying = append(m.data.Varying, model.Grouping{Levels: len(e.Values.Levels), Read: e.Values.Read})
+	}
+	if err := j.checkSize(m); err != nil {
+		return err
+	}
+	if !isMean {
+		if m.basis, err = x.Basis(ctx, weights); err != nil {
+			return err
+		}
+		m.warnOfRedundancies(log)
+		m.warnOfSeparation(log)
+		if j.PriorScale == 0 {
+			x = m.basis.Matrix
+		}
+	}
+	if m.data.X = x; m.family.Response == model.Ordered { // The cut points are its intercept.
+		m.data.X, m.features = withoutIntercept{x}, m.features[1:]
 	}
 	if err := j.checkOffset(m); err != nil {
 		return err
@@ -83,7 +106,7 @@ func (j *coresetJob) options(m *codedModel, weights []float64) model.Options {
 	o := model.Options{PriorScale: j.PriorScale, DegreesOfFreedom: j.DegreesOfFreedom}
 	switch m.family.Response {
 	case model.NoResponse:
-		o.NoiseScale = 1
+		o.NoiseScale, o.PriorScale = 1, cmp.Or(j.PriorScale, model.WeakScale)
 	case model.Continuous:
 		o.NoiseWeights = weights
 	}
@@ -114,19 +137,49 @@ func (j *coresetJob) checkOffset(m *codedModel) error {
 	return nil
 }
 
-// fit finds the deviations of any varying intercepts, and then the posterior of all rows.
+// checkSize refuses, before a long fit, a size that cannot do.
+func (j *coresetJob) checkSize(m *codedModel) error {
+	// With fewer coefficients than this, a poor verdict comes about as soon, and says more.
+	const slow = 250
+	if j.AutoSize || j.Method != defaultMethod {
+		return nil
+	}
+	for _, c := range m.varying {
+		least := 0
+		for _, rows := range levelCounts(c) {
+			least += min(rows, coreset.LeastPerLevel)
+		}
+		if j.Size < least {
+			return fmt.Errorf("size %d cannot be met: each level of a varying intercept needs %d rows, or all that it has, so %q needs a [Size] of at least %d, of the table's %d rows",
+				j.Size, coreset.LeastPerLevel, c.Name, least, j.data.rows)
+		}
+	}
+	if least := min(len(m.features), j.data.rows); len(m.features) >= slow && j.Size < least {
+		return fmt.Errorf("size %d cannot carry %d coefficients: [Size] must be at least %d, and a good coreset takes 10 to 20 rows for each", j.Size, len(m.features), least)
+	}
+	return nil
+}
+
+// fit finds the posterior of all rows.
 func (j *coresetJob) fit(ctx context.Context, m *codedModel, weights []float64) (err error) {
 	all := model.AllRows(j.data.rows)
 	copy(all.Values, weights)
 	r, isRegression := m.model.(*model.Regression)
-	if isRegression {
-		if r, err = r.FitDeviations(ctx, all); err != nil {
-			return err
-		}
-		m.model = r
-	}
-	if m.full, err = model.Fit(ctx, m.model, all); err != nil || m.family.Name != "poisson" {
+	switch {
+	case !isRegression:
+		m.full, err = model.Fit(ctx, m.model, all)
 		return err
+	case j.PriorScale == 0:
+		err = m.fitUnderWeakPrior(ctx, r, all)
+	default:
+		_, err = m.fitRegression(ctx, r, all)
+	}
+	if err != nil {
+		return err
+	}
+	r = m.model.(*model.Regression)
+	if m.warnOfPrior(j.data.log, r, j.PriorScale); m.family.Name != "poisson" {
+		return nil
 	}
 	// At this dispersion, intervals are a fifth too narrow. The second bound is five standard errors.
 	const plainly = 1.5
@@ -138,12 +191,8 @@ func (j *coresetJob) fit(ctx context.Context, m *codedModel, weights []float64) 
 	return nil
 }
 
-func (m *codedModel) warnOfRedundancies(ctx context.Context, log *recorder, x *design.Matrix) error {
-	found, err := x.Redundancies(ctx)
-	if err != nil {
-		return err
-	}
-	for _, r := range found {
+func (m *codedModel) warnOfRedundancies(log *recorder) {
+	for _, r := range m.basis.Redundant {
 		var sources []string
 		for _, source := range r.Sources {
 			sources = append(sources, m.features[source].Name)
@@ -151,7 +200,6 @@ func (m *codedModel) warnOfRedundancies(ctx context.Context, log *recorder, x *d
 		f := m.features[r.Feature]
 		log.warn(f.Column, fmt.Sprintf("%q duplicates what is in %s, so only the prior tells their coefficients apart", f.Name, plural.List(sources, 10)))
 	}
-	return nil
 }
 
 // explain blames a numerical failure on the unbounded coefficients, if there are any.

@@ -21,6 +21,8 @@ type Coefficient struct {
 	Shift Measure `json:"shift"`
 	// Original has the same in the table's own units.
 	Original Estimates `json:"original"`
+	// ByPrior says that the prior decides it, and not the data.
+	ByPrior bool `json:"decided_by_prior"`
 }
 
 // Estimates are a parameter's mode and standard deviation under both fits.
@@ -123,7 +125,7 @@ func (m *codedModel) compare(full, reduced *model.Laplace) []Coefficient {
 			return slices.Repeat([][4]Measure{{unmeasured, unmeasured, unmeasured, unmeasured}}, len(b))
 		}
 		var combined mat.Dense
-		mode, root := fit.Mode(), fit.Root()
+		mode, root := m.standardised(mat.NewDense(len(b), 1, fit.Mode())).RawMatrix().Data, m.standardised(fit.Root())
 		combined.Mul(a, root)
 		for i := range mode {
 			values = append(values, [4]Measure{
@@ -136,6 +138,7 @@ func (m *codedModel) compare(full, reduced *model.Laplace) []Coefficient {
 	all, own := make([]Coefficient, len(b)), describe(reduced)
 	for i, data := range describe(full) {
 		all[i] = newCoefficient(m.parameters[i].Name, Estimates{data[0], data[1], own[i][0], own[i][1]}, Estimates{data[2], data[3], own[i][2], own[i][3]})
+		all[i].ByPrior = m.byPrior != nil && m.byPrior[i]
 	}
 	return all
 }
@@ -143,6 +146,10 @@ func (m *codedModel) compare(full, reduced *model.Laplace) []Coefficient {
 // divide sorts a verdict's parameters into a report.
 func (m *codedModel) divide(r *ModelReport, v coreset.Verdict) {
 	all := m.compare(v.Full, v.Reduced)
+	if v.Reduced != nil {
+		worst := slices.MaxFunc(all, func(a, b Coefficient) int { return cmp.Compare(a.Shift*a.Shift, b.Shift*b.Shift) })
+		r.WorstShift, r.WorstCoefficient = max(worst.Shift, -worst.Shift), worst.Name
+	}
 	coefficients, extras := m.counts()
 	r.Coefficients, r.VaryingIntercepts = slices.Clip(all[:coefficients]), all[coefficients+extras:]
 	for _, c := range all[coefficients : coefficients+extras] {

@@ -33,7 +33,7 @@ func (j *coresetJob) findSize(ctx context.Context) (best attempt, err error) {
 			return a, cmp.Or(err, ctx.Err())
 		case err == nil && a.verdict().Fault() == coreset.FewDraws:
 			return a, fmt.Errorf("[Size] auto cannot find a good size: %s", j.cause(a, 0))
-		case err == nil && (!a.verdict().Poor() || size == j.data.rows):
+		case err == nil && (a.fits() || size == j.data.rows):
 			best, good = a, size
 		default:
 			poor = size
@@ -45,18 +45,31 @@ func (j *coresetJob) findSize(ctx context.Context) (best attempt, err error) {
 		}
 	}
 	note := fmt.Sprintf("%d is about the smallest size whose verdict is good, and a larger one is closer", good)
-	if good == j.data.rows {
+	switch {
+	case good == j.data.rows:
 		note = "no size short of the whole table had a good verdict"
+	case best.verdict().Poor():
+		note = fmt.Sprintf("%d is about the smallest size that fits these draws", good)
 	}
 	best.Notes = append(best.Notes, note)
 	return best, nil
 }
 
+// fits reports whether the coreset is good, or would be if its draws were the posterior's. No size mends that.
+func (a attempt) fits() bool {
+	v := a.verdict()
+	v.TotalVariance = 0
+	return !v.Poor()
+}
+
 // advise names options that were tried, and gave a coreset that is not poor.
 func (j *coresetJob) advise(ctx context.Context, poor attempt) (string, error) {
 	const promise = "%s gives a symmetric KL of about %.2g or less"
-	if poor.verdict().Fault() == coreset.FewDraws {
+	switch poor.verdict().Fault() {
+	case coreset.FewDraws:
 		return "give more draws, or draws from a chain that mixes better", nil
+	case coreset.OffPosterior:
+		return "make another round: sample on this coreset, and give every row's log-likelihood at those draws", nil
 	}
 	ctx = progress.Within(ctx, "seeking advice")
 	options := ""
@@ -75,7 +88,7 @@ func (j *coresetJob) advise(ctx context.Context, poor attempt) (string, error) {
 	}
 	options += fmt.Sprintf("[Size] %d", advice.Size)
 	if poor.problem.Margins != nil {
-		if advice.MinPerGroup > 1 || *j.MinPerGroup != 1 {
+		if !j.flexible && (advice.MinPerGroup > 1 || *j.MinPerGroup != 1) {
 			options += fmt.Sprintf(" [MinPerGroup] %d", advice.MinPerGroup)
 		}
 		if j.Quotas != nil || j.Quota != "proportional" {

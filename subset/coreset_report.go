@@ -84,7 +84,6 @@ func (j *coresetJob) modelReport(a attempt, i int) ModelReport {
 		m.divide(&r, v)
 	}
 	if v.Reduced != nil {
-		r.WorstShift, r.WorstCoefficient = Measure(v.WorstShift), j.models[i].parameters[v.WorstParameter].Name
 		r.WorstCombinedShift, r.WorstSpreadRatio = Measure(v.CombinedShift), Measure(v.SpreadRatio)
 	}
 	if v.Poor() {

@@ -32,7 +32,8 @@ type CoresetSpec struct {
 	// Success is the level of a binary response that counts as 1, against all others.
 	// By default it is yes, true, or the later of two levels.
 	Success string
-	// PriorScale is the deviation of each coefficient's normal prior; zero means 1.
+	// PriorScale is the deviation of each standardised coefficient's normal prior. Zero
+	// means a weak prior, which leaves the answer to the data however the design is coded.
 	PriorScale float64
 	// Weights, Offset and Exposure name columns, if set. An exposure's log is an offset.
 	Weights, Offset, Exposure string

@@ -20,11 +20,13 @@ import (
 type request struct {
 	name string
 	kind table.Kind
+	// optional keeps the rows that lack it.
+	optional bool
 }
 
 func requestAll(names []string, kind table.Kind) (wanted []request) {
 	for _, name := range names {
-		wanted = append(wanted, request{name, kind})
+		wanted = append(wanted, request{name: name, kind: kind})
 	}
 	return wanted
 }
@@ -85,7 +87,7 @@ func (d *data) describeRow(row int) string {
 	return fmt.Sprintf("row %d", rowInFile+1)
 }
 
-// parse returns the wanted columns, without the rows that lack one of them.
+// parse returns the wanted columns, without the rows that lack a needed one.
 // Rows whose value in the column named weights is zero are dropped too.
 func (d *data) parse(ctx context.Context, wanted []request, categorical []string, weights string) ([]design.Column, error) {
 	whole, err := d.parseWhole(ctx, wanted, categorical)
@@ -94,7 +96,7 @@ func (d *data) parse(ctx context.Context, wanted []request, categorical []string
 	}
 	var needed []design.Column
 	for i, c := range whole {
-		if d.parsed.Missing(i) > 0 {
+		if d.parsed.Missing(i) > 0 && !wanted[i].optional {
 			needed = append(needed, c)
 		}
 	}

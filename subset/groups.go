@@ -2,6 +2,7 @@ package subset
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/pith/pith/algorithms/design"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/large"
 )
 
 // grouping is one way of dividing the rows.
@@ -56,9 +58,26 @@ func newGrouping(name string, labels []string) grouping {
 	return groupBy(name, len(labels), func(row int) string { return labels[row] }, strings.Compare, strings.Clone)
 }
 
-// columnGrouping takes a category whose levels all occur.
+// columnGrouping takes a category whose levels all occur. The rows that lack one are a last group.
 func columnGrouping(c design.Column) grouping {
-	return grouping{name: c.Name, labels: c.Levels, of: values[int](c), sizes: levelCounts(c)}
+	g := grouping{name: c.Name, labels: c.Levels, of: large.Make[int](c.Len), sizes: make([]int, len(c.Levels)+1)}
+	missing := len(c.Levels)
+	for row, level := range c.All {
+		if g.of[row] = missing; !math.IsNaN(level) {
+			g.of[row] = int(level)
+		}
+		g.sizes[g.of[row]]++
+	}
+	if g.sizes[missing] == 0 {
+		g.sizes = g.sizes[:missing]
+		return g
+	}
+	label := "(missing)"
+	for slices.Contains(c.Levels, label) {
+		label = "(" + label + ")"
+	}
+	g.labels = append(slices.Clip(c.Levels), label)
+	return g
 }
 
 // cross returns the grouping by all the groupings at once, with labels joined by slashes.

@@ -32,8 +32,11 @@ func (s PrototypeSpec) read(ctx context.Context, d *data) (*points, error) {
 	if err != nil {
 		return nil, err
 	}
-	wanted := slices.Concat(requestAll(roles.weights, table.Number), requestAll(roles.label, table.Category),
-		requestAll(roles.groups, table.Category), requestAll(roles.features, table.Auto))
+	groups := requestAll(roles.groups, table.Category)
+	for i := range groups {
+		groups[i].optional = true
+	}
+	wanted := slices.Concat(requestAll(roles.weights, table.Number), requestAll(roles.label, table.Category), groups, requestAll(roles.features, table.Auto))
 	columns, err := d.parse(ctx, wanted, s.Categorical, strings.Join(roles.weights, ""))
 	if err != nil {
 		return nil, err
@@ -138,13 +141,13 @@ func expandLists(d *data, references []string) (expanded []string) {
 }
 
 func (s PrototypeSpec) readTest(ctx context.Context, p *points, test *data, coding design.Design) error {
-	wanted := []request{{p.classes.name, table.Category}}
+	wanted := []request{{name: p.classes.name, kind: table.Category}}
 	for _, term := range coding.Terms {
 		kind := table.Number
 		if term.Levels != nil {
 			kind = table.Category
 		}
-		wanted = append(wanted, request{term.Column, kind})
+		wanted = append(wanted, request{name: term.Column, kind: kind})
 	}
 	columns, err := test.parse(ctx, wanted, s.Categorical, "")
 	if err != nil {

@@ -13,7 +13,8 @@ import (
 // Sizing says how many rows to choose, and how to share them among groups.
 type Sizing struct {
 	Size int
-	// Quota is "proportional" (the default), "equal", or "none" to only report the groups.
+	// Quota is "proportional" (the default), "equal", or "none" to only report the groups. If no
+	// option on the counts is set, the small groups of a [Coreset] get the rows that its fit needs.
 	Quota string
 	// Quotas, if set, gives each group its own count by its label, or by [EveryOther].
 	// Under Margins a label is COLUMN:LEVEL.

@@ -52,7 +52,7 @@ func coresetCommand(programArgs []string) *cobra.Command {
 	flags.StringVar(&o.spec.Response, "response", "", "the `column` that a regression explains")
 	flags.StringSliceVar(&o.spec.Predictors, "predictors", nil, "the model's `columns` (default: all others, groups included)")
 	flags.StringVar(&o.spec.Success, "success", "", "the `level` of a logistic response that counts as 1, against all others (default: yes, true, or the later in order)")
-	flags.Float64Var(&o.spec.PriorScale, "prior-scale", 1, "standard deviation of each coefficient's normal prior")
+	flags.Float64Var(&o.spec.PriorScale, "prior-scale", 0, "standard deviation of each standardised coefficient's normal prior (default: a weak prior that leaves the answer to the data)")
 	flags.StringVar(&o.spec.Weights, "weights", "", "`column` of the rows' own weights")
 	flags.StringVar(&o.spec.Offset, "offset", "", "`column` added to the linear predictor")
 	flags.StringVar(&o.spec.Exposure, "exposure", "", "`column` that multiplies the mean, such as years at risk")
@@ -171,7 +171,6 @@ func (o *coresetFlags) complete(cmd *cobra.Command) (err error) {
 	}
 	switch {
 	case o.logLik != nil:
-		o.spec.PriorScale = 0
 	case given("log-lik-name"):
 		return errors.New("--log-lik-name needs --log-lik")
 	case given("log-lik-skip"):

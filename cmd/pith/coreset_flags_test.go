@@ -154,9 +154,9 @@ func TestCoresetFromLogLikelihoods(t *testing.T) {
 	}
 	put(t, "short.csv", "region\nnorth\nsouth\n")
 	put(t, "gap.csv", strings.Replace(contents(t, "t.csv"), "south", "", 1))
+	wantGroups(t, summaryOf[subset.CoresetReport](t, "coreset gap.csv --log-lik draws.npy --group region --size 20"), []int{17, 2, 1}, []float64{360, 39, 1})
 	wantRefusals(t, "coreset --log-lik draws.npy --group region --size 2", map[string]string{
 		"short.csv":              "for 400 rows, but the table has 2",
-		"gap.csv":                "row 361 lacks",
 		"t.csv -o draws.npy":     "is an input",
 		"t.csv --emit r":         "cannot go with --emit",
 		"t.csv --model logistic": "cannot go with --model",

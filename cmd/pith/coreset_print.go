@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/pith/pith/cmd/internal/plots"
+	"github.com/pith/pith/internal/terminal"
 	"github.com/pith/pith/subset"
 )
 
@@ -63,7 +64,11 @@ func printCoefficients(w io.Writer, coefficients, extras []subset.Coefficient) {
 	fmt.Fprintf(table, "\n%s\tdata\t± sd\tcoreset\t± sd\tshift in sd\n", heading)
 	for _, c := range slices.Concat(coefficients, extras) {
 		e := c.Original
-		fmt.Fprintf(table, "%s\t% .4g\t%.3g\t% .4g\t%.3g\t% .3f\n", c.Name, e.DataMode, e.DataSD, e.CoresetMode, e.CoresetSD, c.Shift)
+		fmt.Fprintf(table, "%s\t% .4g\t%.3g\t% .4g\t%.3g\t% .3f", terminal.Cell(c.Name), e.DataMode, e.DataSD, e.CoresetMode, e.CoresetSD, c.Shift)
+		if c.ByPrior {
+			fmt.Fprint(table, "  (decided by the prior)")
+		}
+		fmt.Fprintln(table)
 	}
 	_ = table.Flush() // as with any message to the terminal
 }

@@ -145,6 +145,12 @@ func TestCoresetWarnsOfConstantAndDuplicatedPredictors(t *testing.T) {
 	s := summaryOf[subset.CoresetReport](t, "coreset t.csv --model logistic --response y --size 40")
 	wantNote(t, s, `"same" is constant`)
 	wantNote(t, s, `"twice" duplicates what is in "x",`)
+	wantNote(t, s, `decides "(intercept)", "x", "twice"`)
+	// As in R, the first of the two has the whole effect.
+	if twice := s.Coefficients[len(s.Coefficients)-1]; twice.DataMode != 0 {
+		t.Errorf("%+v", twice)
+	}
+	s.Coefficients = s.Coefficients[:len(s.Coefficients)-1]
 	wantFinite(t, s)
 }
 

@@ -54,6 +54,7 @@ func Check(language, family string, varying bool) error {
 func Files(language string, models ...Model) (map[string][]byte, error) {
 	templates, err := template.New("").Funcs(template.FuncMap{
 		"number": number, "numbers": numbers, "quote": quote, "quoteR": quoteR,
+		"replace": strings.ReplaceAll, "next": func(i int) int { return i + 1 },
 	}).ParseFS(sources, "templates/*")
 	if err != nil {
 		return nil, err

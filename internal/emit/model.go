@@ -19,12 +19,17 @@ const (
 	Poisson  = "poisson"
 )
 
-// Model is a coreset and the model that it was chosen for. Every coefficient has
-// an independent normal prior with mean zero.
+// Model is a coreset and the model that it was chosen for. Every prior is
+// normal with mean zero.
 type Model struct {
 	Family string
-	// PriorScale is the prior's standard deviation.
+	// Precision, if set, is that of the joint prior of the coefficients and then any cut
+	// points. PriorScale is the standard deviation of every other parameter's.
+	Precision  *mat.Dense
 	PriorScale float64
+	// Change, if set, says that X is a basis of the coded columns, and takes its
+	// coefficients and cut points, which the prior is for, to theirs.
+	Change *mat.Dense
 	// NoiseScales holds one σ for Linear, one for each column for Gaussian, and none otherwise.
 	NoiseScales []float64
 	// FitsNoise makes that σ a parameter, but for base R, which keeps it as known.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 )
 
 // view is what the templates see.
@@ -18,12 +19,34 @@ type view struct {
 func (v view) Is(families ...string) bool { return slices.Contains(families, v.Family) }
 
 // Rows returns the rows of X.
-func (v view) Rows() [][]float64 {
-	rows := make([][]float64, len(v.Weights))
+func (v view) Rows() [][]float64 { return rowsOf(v.X) }
+
+// Matrices returns the rows of the prior's precision and of the change of basis, by name, as far as the model has them.
+func (v view) Matrices() map[string][][]float64 {
+	matrices := map[string][][]float64{}
+	if v.Precision != nil {
+		matrices["prior_precision"] = rowsOf(v.Precision)
+	}
+	if v.Change != nil {
+		matrices["change"] = rowsOf(v.Change)
+	}
+	return matrices
+}
+
+func rowsOf(a *mat.Dense) [][]float64 {
+	rows := make([][]float64, a.RawMatrix().Rows)
 	for i := range rows {
-		rows[i] = v.X.RawRowView(i)
+		rows[i] = a.RawRowView(i)
 	}
 	return rows
+}
+
+// Sampled names the parameter that is sampled in place of theta or cut.
+func (v view) Sampled(name string) string {
+	if v.Change != nil {
+		return "basis_" + name
+	}
+	return name
 }
 
 // Offsets is zero where there is no offset, so that one program serves both cases.
@@ -128,6 +151,13 @@ func (v view) Preamble(first int) []string {
 	}
 	for j, c := range v.Coefficients {
 		lines = append(lines, fmt.Sprintf("  %-5s = %s", fmt.Sprintf("x[%d]", first+j), c.formula()))
+	}
+	if v.Change != nil {
+		lines = append(lines, "Some of those columns are nearly or wholly combinations of earlier ones, so x holds only what",
+			"is left of them. The matrix `change` takes its coefficients to those of the columns as listed.")
+	}
+	if v.Precision != nil {
+		lines = append(lines, "The matrix `prior_precision` is a weak normal prior, which leaves the answer to the data.")
 	}
 	return lines
 }

@@ -1,0 +1,126 @@
+package subset
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/algorithms/coreset"
+	"github.com/pith/pith/algorithms/design"
+	"github.com/pith/pith/algorithms/model"
+	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/internal/plural"
+)
+
+const (
+	// The weak prior may move what the data determine by this many standard deviations.
+	// It is widened, at most so many times, if it moves more: an outlier's linear predictor can be in the thousands.
+	allowedShift, maxWidenings = 0.03, 4
+	// usualScale is a common prior's, on standardised columns. A refit under it is checked
+	// if it moves the mode by more than this, since a nearer mode is kept with the weak prior's.
+	usualScale, nearShift = 2.5, 0.15
+	// The prior decides a parameter if it has this share of its precision. Where the data
+	// set no bound, the weak prior has about a tenth, and elsewhere under a thousandth.
+	decisiveWeakShare, decisiveShare = 0.02, 0.5
+)
+
+// withoutIntercept is a design less its first column.
+type withoutIntercept struct{ *design.Matrix }
+
+func (m withoutIntercept) Dims() (rows, columns int) {
+	rows, columns = m.Matrix.Dims()
+	return rows, columns - 1
+}
+
+func (m withoutIntercept) Rows(dst *mat.Dense, rows []int) {
+	_, columns := m.Matrix.Dims()
+	whole := mat.NewDense(len(rows), columns, nil)
+	m.Matrix.Rows(whole, rows)
+	dst.Copy(whole.Slice(0, len(rows), 1, columns))
+}
+
+// fitRegression finds the deviations of any varying intercepts, and then the posterior of all rows.
+func (m *codedModel) fitRegression(ctx context.Context, r *model.Regression, all sparse.Weights) (_ *model.Regression, err error) {
+	if r, err = r.FitDeviations(ctx, all); err != nil {
+		return nil, err
+	}
+	if m.model = r; m.full == nil {
+		m.full, err = model.Fit(ctx, r, all)
+	} else {
+		m.full, err = m.full.Refit(ctx, r, all)
+	}
+	return r, err
+}
+
+// fitUnderWeakPrior fits a regression on its basis, and also under the usual prior if that differs.
+func (m *codedModel) fitUnderWeakPrior(ctx context.Context, r *model.Regression, all sparse.Weights) (err error) {
+	m.change = r.Lift(m.basis.Change)
+	scale := float64(model.WeakScale)
+	for widened := 0; ; widened++ {
+		if r, err = m.fitRegression(ctx, r.WithWeakPrior(m.basis.Moments, scale), all); err != nil {
+			return err
+		}
+		shift := r.DeterminedShift(m.full)
+		if shift <= allowedShift || widened == maxWidenings {
+			break
+		}
+		// A small shift falls as the square of the scale.
+		scale *= 2 * math.Sqrt(shift/allowedShift)
+	}
+	var precision mat.SymDense
+	precision.SymOuterK(1/(usualScale*usualScale), m.change.Slice(0, r.Locations(), 0, r.Locations()).T())
+	usual := r.WithJointPrior(&precision)
+	if usual.PriorShift(m.full) <= nearShift {
+		return nil
+	}
+	fit, err := m.full.Refit(ctx, usual, all)
+	m.refits = []coreset.Refit{{Model: usual, Full: fit}}
+	return err
+}
+
+// warnOfPrior names the parameters that the prior decides, and not the data.
+func (m *codedModel) warnOfPrior(log *recorder, r *model.Regression, priorScale float64) {
+	// In coordinates where the fit is standard normal, let the prior have the precision P and the
+	// gradient −g. Along a unit vector a, it has the share aᵀPa, and has moved the mode by a·g.
+	prior := r.PriorPrecision()
+	fixed, root := prior.SymmetricDim(), m.full.Root()
+	whitening := root.Slice(0, fixed, 0, len(m.parameters))
+	unstandardising, _ := m.unstandardising()
+	var directions, covariances, products mat.Dense
+	directions.Mul(unstandardising.Slice(0, fixed, 0, fixed), m.standardised(root).Slice(0, fixed, 0, len(m.parameters)))
+	covariances.Mul(&directions, whitening.T())
+	products.Mul(&covariances, prior)
+
+	limit := decisiveShare
+	if priorScale == 0 || priorScale >= model.WeakScale {
+		limit = decisiveWeakShare
+	}
+	var names []string
+	column, mode := "", m.full.Mode()[:fixed]
+	m.byPrior = make([]bool, len(m.parameters))
+	for i := range fixed {
+		deviation := floats.Norm(directions.RawRowView(i), 2)
+		share := floats.Dot(products.RawRowView(i), covariances.RawRowView(i)) / (deviation * deviation)
+		shift := floats.Dot(products.RawRowView(i), mode) / deviation
+		if m.byPrior[i] = share > limit || math.Abs(shift) > 1; m.byPrior[i] {
+			names, column = append(names, m.parameters[i].Name), cmp.Or(column, m.parameters[i].Column)
+		}
+	}
+	if names != nil {
+		log.warn(column, fmt.Sprintf("the prior, and not the data, decides %s", plural.List(names, 10)))
+	}
+}
+
+// standardised takes each column of a matrix from the fit's parameters to those of the standardised design.
+func (m *codedModel) standardised(a *mat.Dense) *mat.Dense {
+	if m.change == nil || !m.basis.Changed() {
+		return a
+	}
+	var changed mat.Dense
+	changed.Mul(m.change, a)
+	return &changed
+}
