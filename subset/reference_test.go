@@ -20,14 +20,14 @@ type reference struct {
 	Rank                  int
 	Sigma                 float64
 	Mode, Error           []float64
-	Deviations            map[string]float64
+	Scales                map[string]float64
 }
 
 var tables = map[string]string{"clinics": "testdata/clinics.csv", "gaps": "testdata/gaps.csv", "randhie": "../datasets/bundled/randhie.csv.gz"}
 
 func coresetOf(t *testing.T, name string, spec subset.CoresetSpec) *subset.CoresetReport {
 	t.Helper()
-	report, err := subset.Coreset(t.Context(), table.Files(table.Options{}, tables[name]), spec)
+	report, err := subset.Coreset(t.Context(), table.Files(table.Options{}, cmp.Or(tables[name], "testdata/"+name+".csv")), spec)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,8 +45,12 @@ func TestFlatPriorFitsMatchOtherPrograms(t *testing.T) {
 		for _, want := range references {
 			t.Run(want.Model+" "+want.Formula, func(t *testing.T) {
 				// Any sample will do, since only the fit of all rows is compared.
+				priorScale := 1e6
+				if want.Scales != nil { // These must hold under the default.
+					priorScale = 0
+				}
 				got := coresetOf(t, want.Table, subset.CoresetSpec{
-					Model: want.Model, Formula: []string{want.Formula}, PriorScale: 1e6, Method: "uniform", Sizing: subset.Sizing{Size: 800}, NoAdvice: true,
+					Model: want.Model, Formula: []string{want.Formula}, PriorScale: priorScale, Method: "uniform", Sizing: subset.Sizing{Size: 800}, NoAdvice: true,
 				})
 				want.check(t, got)
 			})
@@ -73,8 +77,8 @@ func (want reference) check(t *testing.T, got *subset.CoresetReport) {
 			t.Errorf("%s is %v ± %v, want %v ± %v", all[i].Name, own.DataMode, own.DataSD, mode, want.Error[i])
 		}
 	}
-	for column, deviation := range want.Deviations {
-		at := slices.IndexFunc(all, func(c subset.Coefficient) bool { return c.Name == "sd("+column+")" })
+	for name, deviation := range want.Scales {
+		at := slices.IndexFunc(all, func(c subset.Coefficient) bool { return c.Name == name })
 		ratio := float64(all[at].Original.DataMode) / deviation
 		if t.Logf("the ratio of %s is %.4f", all[at].Name, ratio); math.Abs(ratio-1) > 0.02 {
 			t.Fail()

@@ -14,6 +14,8 @@ const (
 	// A group needs this many rows for each parameter that it alone informs. The
 	// needs of all groups are held to a share of the size, so that the rest can follow their weights.
 	rowsPerLeverage, neededShare = 10, 0.8
+	// Any group needs this many, within half the size in all, lest an unusual row must bear its whole weight.
+	rowsPerGroup = 5
 )
 
 func (p *plan) flexible() bool {
@@ -29,7 +31,7 @@ func (s *search) choose(seed uint64, limit effort) (Result, error) {
 		if needy := s.withNeeds(seed); needy != nil {
 			s.plan = needy
 			other, otherStatus, otherErr := s.run(seed, limit)
-			if otherErr == nil && (err != nil || other.loss() < 0.9*best.loss()) {
+			if otherErr == nil && (err != nil || other.loss() < 0.7*best.loss()) {
 				best, status, err = other, otherStatus, nil
 				notes = []string{"the counts depart from proportion, so that small groups have the rows that the fit needs"}
 			}
@@ -63,7 +65,8 @@ func (s *search) withNeeds(seed uint64) *plan {
 		for g, leverage := range s.leverages[side] {
 			// The curvature of many parameters has about half their square in entries.
 			wanted := leverage * min(share, max(rowsPerLeverage, leverage))
-			needs[g] = max(needs[g], min(int(math.Round(wanted)), groups[g].rows))
+			least := min(rowsPerGroup, s.size/(2*len(groups)))
+			needs[g] = max(needs[g], min(max(int(math.Round(wanted)), least), groups[g].rows))
 		}
 		meetNeeds(counts, needs)
 		margins[side].Quotas = counts

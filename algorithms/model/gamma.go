@@ -50,3 +50,5 @@ func (gamma) expand(s *strip) {
 		s.curvature[1][1][i] = shape*(first+shape*second) - misfit
 	}
 }
+
+func (gamma) information(_, logShape float64) float64 { return math.Exp(logShape) }

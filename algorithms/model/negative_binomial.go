@@ -77,6 +77,10 @@ func (negativeBinomial) expand(s *strip) {
 	}
 }
 
+func (negativeBinomial) information(logMean, logShape float64) float64 {
+	return 1 / (math.Exp(-logMean) + math.Exp(-logShape))
+}
+
 // countTerms holds −½·log(n/φ) + δ(n) − δ(φ), and its derivatives in φ, times φ and φ².
 type countTerms struct {
 	value, first, second float64

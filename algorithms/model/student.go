@@ -49,3 +49,7 @@ func (f student) expand(s *strip) {
 		s.curvature[1][1][i] = 2 * weight * nearness * z * z
 	}
 }
+
+func (f student) information(_, logScale float64) float64 {
+	return float64(f+1) / float64(f+3) * math.Exp(-2*logScale)
+}

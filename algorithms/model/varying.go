@@ -116,7 +116,7 @@ func (m *marginal) value(ctx context.Context) (float64, error) {
 		return 0, err
 	}
 	m.mode = fit.mode
-	intercepts, err := m.factoriseIntercepts(fit.precision.matrix)
+	intercepts, err := m.interceptPrecision(ctx, m.weights, fit.mode)
 	if err != nil {
 		return 0, err
 	}

@@ -41,35 +41,78 @@ func (v logVolume) subtract(gradient []float64, curvature *mat.SymDense, theta [
 	return -v.at(theta)
 }
 
-func (r *Regression) factoriseIntercepts(precision *mat.SymDense) (*mat.Cholesky, error) {
-	var intercepts mat.Cholesky
-	if !intercepts.Factorize(precision.SliceSym(r.firstLevel(0), precision.SymmetricDim())) {
+// informed is a likelihood whose curvature in the linear predictor depends on the response.
+// As in lme4, the volume takes its expectation, the Fisher information.
+type informed interface {
+	information(eta, logExtra float64) float64
+}
+
+// informations replaces the curvatures in a strip's linear predictor by the Fisher information.
+func (r *Regression) informations(s *strip) []float64 {
+	values := s.curvature[0][0]
+	if l, differs := r.likelihood.(informed); differs {
+		for i := range values {
+			values[i] = l.information(s.eta[0][i], s.eta[1][i])
+		}
+	}
+	return values
+}
+
+// interceptsOf lists the varying intercepts of a batch's row, counting from the first of all.
+func (r *Regression) interceptsOf(dst []int, w *workspace, i int) []int {
+	for g, levels := range w.levels {
+		dst = append(dst, r.firstLevel(g)-r.firstLevel(0)+int(levels[i]))
+	}
+	return dst
+}
+
+// interceptPrecision returns the Cholesky factor of D.
+func (r *Regression) interceptPrecision(ctx context.Context, weights sparse.Weights, theta []float64) (*mat.Cholesky, error) {
+	fixed := r.firstLevel(0)
+	count := len(theta) - fixed
+	precision := mat.NewSymDense(count, r.sumStrips(ctx, theta, weights, count*count, func(sum []float64, w *workspace, first int, weights []float64) {
+		var own []int
+		for i, information := range r.informations(&w.strip) {
+			own = r.interceptsOf(own[:0], w, first+i)
+			for _, a := range own {
+				for _, b := range own {
+					sum[a*count+b] += weights[i] * information
+				}
+			}
+		}
+	}))
+	for g, d := range r.deviations {
+		normalPrior(math.Pow(d.Mode, -2)).add(make([]float64, count), precision, theta[fixed:], r.firstLevel(g)-fixed, r.firstLevel(g+1)-fixed)
+	}
+	var cholesky mat.Cholesky
+	if !cholesky.Factorize(precision) {
 		return nil, fault.Failure(errors.New("the precision of the varying intercepts is singular"))
 	}
-	return &intercepts, nil
+	return &cholesky, ctx.Err()
 }
 
 // expandVolume takes a point at which the intercepts are at their mode.
 func (r *Regression) expandVolume(ctx context.Context, weights sparse.Weights, theta []float64) (logVolume, error) {
 	fixed, p := r.firstLevel(0), len(theta)
-	precision := evaluate(ctx, r, theta, weights).curvature
-	if err := ctx.Err(); err != nil {
-		return logVolume{}, err
-	}
-	intercepts, err := r.factoriseIntercepts(precision)
+	intercepts, err := r.interceptPrecision(ctx, weights, theta)
 	if err != nil {
 		return logVolume{}, err
 	}
 	var covariance mat.SymDense
 	_ = intercepts.InverseTo(&covariance) // Its error only warns of a large condition number.
-
-	// When parameter j rises by 1, the intercepts' mode falls by row j of this.
-	var follow mat.Dense
-	follow.Mul(mat.DenseCopyOf(precision).Slice(0, fixed, fixed, p), &covariance)
 	gradient := r.volumeGradient(ctx, weights, theta, &covariance)
+
+	curvature := evaluate(ctx, r, theta, weights).curvature
+	own, err := factorise(curvature.SliceSym(fixed, p).(*mat.SymDense))
+	if err != nil {
+		return logVolume{}, err
+	}
 	v := logVolume{centre: theta, slope: gradient[:fixed]}
+	var follow []float64
 	for j := range fixed {
-		v.slope[j] -= floats.Dot(follow.RawRowView(j), gradient[fixed:])
+		// When parameter j rises by 1, the intercepts' mode falls by this.
+		follow = own.solve(mat.Row(nil, j, curvature)[fixed:])
+		v.slope[j] -= floats.Dot(follow, gradient[fixed:])
 	}
 	if r.extrasEach != 1 {
 		return v, ctx.Err()
@@ -78,8 +121,8 @@ func (r *Regression) expandVolume(ctx context.Context, weights sparse.Weights, t
 	for _, step := range []float64{-differenceStep, differenceStep} {
 		moved := slices.Clone(theta)
 		moved[fixed-1] += step
-		floats.AddScaled(moved[fixed:], -step, follow.RawRowView(fixed-1))
-		if intercepts, err = r.factoriseIntercepts(evaluate(ctx, r, moved, weights).curvature); err != nil {
+		floats.AddScaled(moved[fixed:], -step, follow)
+		if intercepts, err = r.interceptPrecision(ctx, weights, moved); err != nil {
 			return logVolume{}, err
 		}
 		difference += intercepts.LogDet()
@@ -90,31 +133,34 @@ func (r *Regression) expandVolume(ctx context.Context, weights sparse.Weights, t
 }
 
 // volumeGradient returns ½·Σ w·v·∂h/∂θ, where v is the variance of the sum of a row's
-// intercepts, and h = −∂²ℓ/∂η². Derivatives commute, so that is a second difference of
-// the gradient, under the weights w·v, as all of the first grouping's intercepts move together.
+// intercepts, and h its information, whose derivatives are central differences.
 func (r *Regression) volumeGradient(ctx context.Context, weights sparse.Weights, theta []float64, covariance *mat.SymDense) []float64 {
-	fixed, rows := r.firstLevel(0), weights.Points
-	levels := make([][]float64, len(r.data.Varying))
-	for g, grouping := range r.data.Varying {
-		levels[g] = readColumn(nil, grouping.Read, rows)
-		floats.AddConst(float64(r.firstLevel(g)-fixed), levels[g])
-	}
-	scaled := sparse.Weights{Points: rows, Values: make([]float64, len(rows))}
-	for i, weight := range weights.Values {
-		for _, a := range levels {
-			for _, b := range levels {
-				scaled.Values[i] += weight * covariance.At(int(a[i]), int(b[i]))
+	const step = 1e-5
+	return r.sumStrips(ctx, theta, weights, len(theta), func(sum []float64, w *workspace, first int, weights []float64) {
+		s := &w.strip
+		derivatives := make([][]float64, len(s.eta))
+		for a, eta := range s.eta {
+			derivatives[a] = make([]float64, len(eta))
+			for _, side := range []float64{-1, 1} {
+				floats.AddConst(side*step, eta)
+				r.likelihood.expand(s)
+				floats.AddScaled(derivatives[a], side/(2*step), r.informations(s))
+				floats.AddConst(-side*step, eta)
 			}
 		}
-	}
-	// The step is a hundredth of the intercepts' typical deviation.
-	step := math.Sqrt(floats.Sum(scaled.Values)/floats.Sum(weights.Values)) / 100
-	total := make([]float64, len(theta))
-	for i, coefficient := range []float64{1, -2, 1} {
-		moved := slices.Clone(theta)
-		floats.AddConst(float64(i-1)*step, moved[fixed:r.firstLevel(1)])
-		gradient := r.sumStrips(ctx, moved, scaled, len(theta), r.addGradient)
-		floats.AddScaled(total, -coefficient/(2*step*step), gradient)
-	}
-	return total
+		var own []int
+		for i := range weights {
+			variance := 0.0
+			own = r.interceptsOf(own[:0], w, first+i)
+			for _, a := range own {
+				for _, b := range own {
+					variance += covariance.At(a, b)
+				}
+			}
+			for a := range derivatives {
+				s.slope[a][i] = variance * derivatives[a][i] / 2
+			}
+		}
+		r.addGradient(sum, w, first, weights)
+	})
 }

@@ -4,6 +4,9 @@ tables <- list(
   clinics = read.csv("../../subset/testdata/clinics.csv", check.names = FALSE, stringsAsFactors = TRUE),
   randhie = read.csv("../../datasets/bundled/randhie.csv.gz", stringsAsFactors = TRUE)
 )
+# These have 2, 10 and 100 rows a level.
+leveled <- paste0("levels", c(2, 10, 100))
+tables[leveled] <- lapply(sprintf("../../subset/testdata/%s.csv", leveled), read.csv, stringsAsFactors = TRUE)
 
 # Two designs of one rank that leave a noisy response the same residuals have the same span.
 span <- function(text) {
@@ -62,10 +65,13 @@ fits <- list(
   })
 )
 
-mixed <- function(model, text, fitter, ...) {
-  fit <- fitter(as.formula(text), data = tables$clinics, ...)
+mixed <- function(model, text, fitter, ..., table = "clinics") {
+  fit <- fitter(as.formula(text), data = tables[[table]], ...)
   variances <- if (inherits(fit, "clmm")) ordinal::VarCorr(fit) else lme4::VarCorr(fit)
-  list(table = "clinics", model = model, formula = text, deviations = lapply(variances, function(v) sqrt(v[1])))
+  scales <- setNames(lapply(variances, function(v) sqrt(v[1])), sprintf("sd(%s)", names(variances)))
+  if (model == "linear") scales$sigma <- sigma(fit)
+  if (model == "negative-binomial") scales$shape <- lme4::getME(fit, "glmer.nb.theta")
+  list(table = table, model = model, formula = text, scales = scales)
 }
 varying <- list(
   mixed("linear", "y ~ a + c + f + (1 | clinic)", lme4::lmer, REML = FALSE),
@@ -75,5 +81,14 @@ varying <- list(
   mixed("negative-binomial", "count ~ c + f + (1 | clinic)", lme4::glmer.nb),
   mixed("ordinal", "factor(grade) ~ c + f + (1 | clinic)", ordinal::clmm)
 )
+for (table in leveled) {
+  varying <- c(varying, list(
+    mixed("linear", "y ~ x + (1 | g)", lme4::lmer, REML = FALSE, table = table),
+    mixed("logistic", "ok ~ x + (1 | g)", lme4::glmer, family = binomial, table = table),
+    mixed("poisson", "count ~ x + (1 | g)", lme4::glmer, family = poisson, table = table),
+    mixed("negative-binomial", "spread ~ x + (1 | g)", lme4::glmer.nb, table = table),
+    mixed("ordinal", "factor(grade) ~ x + (1 | g)", ordinal::clmm, table = table)
+  ))
+}
 lines <- vapply(c(spans, fits, varying), jsonlite::toJSON, "", auto_unbox = TRUE, digits = I(12))
 cat("[", paste(lines, collapse = ",\n"), "]\n", sep = "")
