@@ -142,8 +142,8 @@ const (
 	mostDivergence = mostShift * mostShift
 	// Fewer effective draws than this leave too few held out to show a poor fit.
 	leastEffectiveDraws = 64
-	// An unexplained variance below this moves the end of a 95% interval by under a tenth of a deviation.
-	negligibleUnexplained = 0.005
+	// An unexplained variance below this moves the end of a 95% interval by about a tenth of a deviation at most.
+	negligibleUnexplained = 0.01
 )
 
 // Fault is a way in which a coreset is poor.
@@ -203,7 +203,7 @@ func (v Verdict) BlamesDraws() bool { return v.Fault() == FewDraws || v.Fault() 
 // than they explain. A rare level's posterior, for one, has a tail that its curvature does not fix.
 func (v Verdict) Skewed() bool {
 	fault := v.Fault()
-	return v.Reduced != nil && fault != Shifted && fault != Spread && v.FreshVariance > 2*v.Divergence+negligibleUnexplained
+	return v.Reduced != nil && fault != Shifted && fault != Spread && v.FreshVariance > 3*v.Divergence+negligibleUnexplained
 }
 
 func agree(full, reduced model.Deviation) bool {

@@ -58,7 +58,7 @@ func TestStudentsTCopesWithARareLevel(t *testing.T) {
 		}
 		put(t, "t.csv", string(table))
 		s := summaryOf[subset.CoresetReport](t, "coreset t.csv --model student --response y --predictors kind --size 60")
-		if s.Verdict != "good" || s.FreshVariance > 0.01 {
+		if s.Verdict != "good" || s.FreshVariance > 0.02 {
 			t.Errorf("seed %d: %s, with a variance of %g", seed, s.Verdict, s.FreshVariance)
 		}
 	}

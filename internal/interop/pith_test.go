@@ -7,11 +7,16 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/pith/pith/internal/emit"
 )
@@ -98,6 +103,57 @@ func TestEmittedModelsMatchPithsFit(t *testing.T) {
 			})
 		}
 	}
+}
+
+// The default prior is a joint one. A year's product or square is sampled in a basis, and changed back.
+func TestEmittedModelsCarryTheWeakPrior(t *testing.T) {
+	table := randTable(t, 4)
+	for _, flags := range []string{
+		"logistic --formula binexp~xage+health",
+		"poisson --formula mdvis~I(year+2000)*female",
+		"gamma --formula I(meddol+1)~I(xage+500)+I((xage+500)^2)",
+		"ordinal --formula health~I(year+2000)*female --levels health=poor,fair,good,excellent",
+		"multinomial --formula health~I(year+2000)*female",
+	} {
+		for _, language := range languages {
+			if family := strings.Fields(flags)[0]; emit.Check(language.name, family, false) == nil {
+				t.Run(family+"/"+language.name, func(t *testing.T) {
+					o := coreset(t, table, "--size 150 --model "+flags, "--emit", language.name)
+					wantFit(t, language.fit(t, o.stem), o.coreset, exactly)
+				})
+			}
+		}
+	}
+}
+
+// A level without events has a posterior that is half the prior, so NUTS shows whether that was carried over.
+func TestASeparatedLevelHasThePriorsTail(t *testing.T) {
+	var table strings.Builder
+	table.WriteString("y,health\n")
+	for row := range 3000 {
+		level, event := "usual", row%2
+		if row < 20 {
+			level, event = "rare", 0
+		}
+		fmt.Fprintf(&table, "%d,%s\n", event, level)
+	}
+	path := filepath.Join(t.TempDir(), "t.csv")
+	must(t, os.WriteFile(path, []byte(table.String()), 0o644))
+	o := coreset(t, path, "--size 40 --model logistic --formula y~health --levels health=usual,rare --emit stan")
+	paths, _ := sampleStan(t, o.stem+".stan", o.stem+".data.json", 1, 4, "num_samples=4000")
+	got := script[moments](t, "summarise.py", append([]string{"^theta$"}, paths...)...)
+	grid, density := floats.Span(make([]float64, 3001), -290, 10), make([]float64, 3001)
+	for i, eta := range grid {
+		density[i] = math.Exp(-20*math.Log1p(math.Exp(eta)) - eta*eta/(2*50*50))
+	}
+	mean, deviation := stat.PopMeanStdDev(grid, density)
+	wantFit(t, fit{Mode: got.Mean[1:], SD: got.SD[1:]}, fit{Mode: []float64{mean}, SD: []float64{deviation}}, 0.1)
+}
+
+// Other code refits the coresets of many more tables than make test has time for.
+func TestManyGoodCoresetsSurviveARefit(t *testing.T) {
+	output, _ := run(t, "go", "test", "../../subset", "-count", "1", "-timeout", "30m", "-v", "-run", "SurviveTheUsersRefit", "-tables", "225")
+	t.Logf("%s", regexp.MustCompile(`at 15 rows.*`).Find(output))
 }
 
 // These programs sample the deviation, which pith holds at its estimate. Stan's own is in the test of NUTS.

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"testing"
 	"time"
 
@@ -76,9 +77,32 @@ func fitStan(t *testing.T, stem string) fit {
 	for j := range p {
 		// The optimiser stops a little short; this is the last Newton step.
 		f.Mode[j] -= floats.Dot(inverse.RawRowView(j), diagnostic.Gradient)
-		f.SD = append(f.SD, math.Sqrt(-inverse.At(j, j)))
+	}
+	// The first parameters may be those of a basis.
+	change := changeOfBasis(t, stem, p)
+	var covariance mat.Dense
+	covariance.Product(change, inverse, change.T())
+	sampled := slices.Clone(f.Mode)
+	for j := range p {
+		f.Mode[j], f.SD = floats.Dot(change.RawRowView(j), sampled), append(f.SD, math.Sqrt(-covariance.At(j, j)))
 	}
 	return f
+}
+
+// changeOfBasis returns the matrix of that name in a model's data, padded with the identity to p rows.
+func changeOfBasis(t *testing.T, stem string, p int) *mat.Dense {
+	t.Helper()
+	text, err := os.ReadFile(stem + ".data.json")
+	must(t, err)
+	var data struct{ Change [][]float64 }
+	must(t, json.Unmarshal(text, &data))
+	change := mat.NewDense(p, p, nil)
+	for j := range p {
+		if change.Set(j, j, 1); j < len(data.Change) {
+			copy(change.RawRowView(j), data.Change[j])
+		}
+	}
+	return change
 }
 
 // sampleStan runs NUTS, a chain at a time, and returns their files and total processor time.

@@ -32,7 +32,9 @@ mode = start.data.copy()
 for _ in range(10):
     precision = np.array([(gradient(mode - h) - gradient(mode + h)) / 2e-5 for h in 1e-5 * np.eye(len(mode))])
     mode += np.linalg.solve(precision, gradient(mode))
-mode, sd = mode[: len(names)], np.sqrt(np.diag(np.linalg.inv(precision)))[: len(names)]
+count = len(names)
+change = np.array(script["data"].get("change", np.eye(count)))[:count, :count]
+mode, sd = change @ mode[:count], np.sqrt(np.diag(change @ np.linalg.inv(precision)[:count, :count] @ change.T))
 
 # The tests' posteriors are close to normal.
 assert np.all(abs(mean - mode) < 0.25 * sd), (mean, mode, sd)
