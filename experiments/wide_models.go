@@ -5,12 +5,14 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
-	"github.com/pith/pith/algorithms/coreset"
+	"github.com/pith/pith/algorithms/model"
 	"github.com/pith/pith/harness"
 )
 
@@ -55,19 +57,27 @@ func runWideModels(ctx context.Context, t *harness.Trial, p wideParams) error {
 	if err != nil {
 		return err
 	}
-	judging := t.Rand("fresh draws").Uint64()
+	// All methods are judged at the same draws, from the data's fit, which none of them has seen.
+	const freshDraws = 200
+	fresh := trial.full.Draw(rand.New(rand.NewPCG(t.Rand("fresh draws").Uint64(), 2)), freshDraws)
+	whole, err := model.Sums(ctx, trial.model, trial.all, nil, fresh)
+	if err != nil {
+		return err
+	}
 	for _, k := range p.Sizes {
 		for _, method := range wideMethods {
 			w, err := method.build(trial, ctx, k, t.Rand(fmt.Sprint(method.name, " ", k)))
 			if err != nil {
 				return fmt.Errorf("%s at size %d: %w", method.name, k, err)
 			}
-			v, err := coreset.Assess(ctx, trial.problem(k), w, judging)
-			if err != nil {
+			divergence, errFit := divergenceFrom(ctx, trial.full, trial.model, w)
+			own, errSum := model.Sums(ctx, trial.model, w, nil, fresh)
+			if err := cmp.Or(errFit, errSum); err != nil {
 				return err
 			}
-			t.Record(method.name, "log10-kl", float64(k), math.Log10(v.Divergence))
-			t.Record(method.name, "log10-fresh-variance", float64(k), math.Log10(v.FreshVariance))
+			own.Sub(own, whole)
+			t.Record(method.name, "log10-kl", float64(k), math.Log10(divergence))
+			t.Record(method.name, "log10-fresh-variance", float64(k), math.Log10(stat.Variance(own.RawRowView(0), nil)))
 		}
 	}
 	return nil
