@@ -116,7 +116,7 @@ dist: $(BINDINGS_ENV)/bin/Rscript
 	for platform in $(PLATFORMS); do \
 		name=pith-$${platform%/*}-$${platform#*/}; \
 		GOOS=$${platform%/*} GOARCH=$${platform#*/} $(GO) build -trimpath -o dist/$$name/ ./cmd/pith && \
-		cp -R README.md docs figures results paper.toml dist/$$name/ && \
+		cp -R README.md CHANGELOG.md docs figures results paper.toml dist/$$name/ && \
 		tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name && \
 		GOOS=$${platform%/*} GOARCH=$${platform#*/} "$(BINDINGS_ENV)/bin/python" -m build --wheel --no-isolation --outdir dist bindings/python || exit 1; \
 	done
