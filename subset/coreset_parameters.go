@@ -167,3 +167,24 @@ func (m *codedModel) divide(r *ModelReport, v coreset.Verdict) {
 		r.ExtraParameters = append(r.ExtraParameters, newCoefficient("sd("+m.varying[g].Name+")", e, e.times(m.unit())))
 	}
 }
+
+// covariance is that of the coefficients and the extra parameters, as a report has them.
+func (m *codedModel) covariance(r ModelReport) (rows [][]Measure) {
+	coefficients, extras := m.counts()
+	fixed := coefficients + extras
+	a, _ := m.unstandardising()
+	var root mat.Dense
+	root.Mul(a.Slice(0, fixed, 0, len(m.parameters)), m.standardised(m.full.Root()))
+	if extras > 0 && m.family.Extra != "" { // It was fitted as its log.
+		floats.Scale(float64(r.ExtraParameters[0].Original.DataMode), root.RawRowView(coefficients))
+	}
+	var covariance mat.SymDense
+	covariance.SymOuterK(1, &root)
+	for i := range fixed {
+		rows = append(rows, make([]Measure, fixed))
+		for j := range fixed {
+			rows[i][j] = Measure(covariance.At(i, j))
+		}
+	}
+	return rows
+}

@@ -46,8 +46,13 @@ type ModelReport struct {
 	// ExtraParameters are a scale, a shape or cut points, and the deviations of varying intercepts.
 	ExtraParameters   []Coefficient `json:"extra_parameters"`
 	VaryingIntercepts []Coefficient `json:"varying_intercepts"`
-	Verdict           string        `json:"verdict"`
-	Cause             string        `json:"cause"`
+	// Covariance, if asked for, is the data's, in the table's own units. It is of the
+	// coefficients and then the extra parameters, but for the deviations of varying intercepts.
+	Covariance [][]Measure `json:"covariance,omitempty"`
+	// Success is the level that a logistic model counts as 1.
+	Success string `json:"success"`
+	Verdict string `json:"verdict"`
+	Cause   string `json:"cause"`
 }
 
 func (j *coresetJob) report(a attempt) *CoresetReport {
@@ -82,6 +87,9 @@ func (j *coresetJob) modelReport(a attempt, i int) ModelReport {
 		m := j.models[i]
 		r.Model, r.Formula, r.EffectiveDraws = m.family.Name, m.formula.Text, unmeasured
 		m.divide(&r, v)
+		if r.Success = m.response.Level; j.Covariance {
+			r.Covariance = m.covariance(r)
+		}
 	}
 	if v.Reduced != nil {
 		r.WorstCombinedShift, r.WorstSpreadRatio = Measure(v.CombinedShift), Measure(v.SpreadRatio)

@@ -60,6 +60,8 @@ type CoresetSpec struct {
 	Method string
 	// Seed decides all that is random. The pith command's default is 1.
 	Seed uint64
+	// Covariance asks for that field of the report, which grows as the square of the parameters.
+	Covariance bool
 	// NameFiles gives the selection the column .file, even if there is only one.
 	NameFiles bool
 	// OnWarning, if set, hears each warning as it arises.

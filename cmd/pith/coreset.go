@@ -68,6 +68,7 @@ func coresetCommand(programArgs []string) *cobra.Command {
 	flags.StringVar(&o.plot, "plot", "", "draw the shares and the coefficients in this .png, .svg or .pdf `file`")
 	flags.StringVar(&o.language, "emit", "", "write the weighted model beside the output, in this `language`: "+strings.Join(emit.Languages(), ", "))
 	flags.BoolVar(&o.spec.NoAdvice, "no-advice", false, "do not seek a remedy if the verdict is poor")
+	flags.BoolVar(&o.spec.Covariance, "covariance", false, "add the covariance of the data's fit to the JSON")
 	o.sizing.register(flags, 1)
 	size := flags.Lookup("size")
 	size.Value, size.Usage = sizeOrAuto{size.Value, &o.spec.AutoSize}, "choose `K` rows, or with auto about the fewest whose verdict is good"

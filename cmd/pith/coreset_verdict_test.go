@@ -63,3 +63,18 @@ func TestStudentsTCopesWithARareLevel(t *testing.T) {
 		}
 	}
 }
+
+func TestTheCovarianceIsThatOfLeastSquares(t *testing.T) {
+	var z []float64
+	for _, p := range census(t) {
+		z = append(z, p.z)
+	}
+	s := summaryOf[subset.CoresetReport](t, "coreset t.csv --model linear --response level --predictors z --size 30 --covariance")
+	sigma, n := float64(s.ExtraParameters[0].Original.DataMode), float64(len(z))
+	mean, variance := stat.PopMeanVariance(z, nil)
+	slope := sigma * sigma / (n * variance)
+	got := []float64{float64(s.Covariance[1][1]) / slope, float64(s.Covariance[0][1]) / (-mean * slope), float64(s.Covariance[2][2]) / (sigma * sigma / (2 * n))}
+	if !floats.EqualApprox(got, []float64{1, 1, 1}, 1e-3) {
+		t.Errorf("the ratios to the closed form are %v", got)
+	}
+}
