@@ -77,7 +77,7 @@ linters:
     rules:
       # Converting a product keeps the compiler from fusing it.
       - linters: [unconvert]
-        path: kernel/portable\.go
+        path: simd/portable\.go
       # Only the code that portable experiments reach must be portable.
       - linters: [forbidigo]
         path-except: ^(algorithms|experiments)/

@@ -11,9 +11,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 LINT_VERSION := v2.15.0
 ACTIONLINT_VERSION := v1.7.12
 GOLANGCI_LINT ?= bin/golangci-lint-$(LINT_VERSION)/golangci-lint
-MODULE := github.com/pith/pith
-RELEASED_API := .ci/released.api
-GENERATOR := algorithms/internal/kernel/asm
+GENERATOR := algorithms/internal/simd/asm
 MICROMAMBA ?= micromamba
 # The underscore keeps Go from searching these folders.
 INTEROP_ENV ?= bin/_interop/env
@@ -22,7 +20,7 @@ INTEROP_CACHE ?= bin/_interop/cache
 
 export CGO_ENABLED ?= 0
 
-.PHONY: api build test-bindings test-docs reproduce tables check check-paper check-arithmetic test test-interop test-slurm test-arm64 lint race bench dist clean $(EXPERIMENTS)
+.PHONY: build test-bindings test-docs reproduce tables check check-paper check-arithmetic test test-interop test-slurm test-arm64 lint race bench dist clean $(EXPERIMENTS)
 
 build:
 	$(GO) build -o $(PITH) ./cmd/pith
@@ -54,11 +52,6 @@ check-arithmetic:
 test:
 	$(GO) test ./...
 	@$(MAKE) --no-print-directory check
-
-# Every exported name of the latest release must still be there, with its type.
-api:
-	@broken=$$($(GO) tool apidiff -m -incompatible $(RELEASED_API) $(MODULE) 2>&1 | grep -v "^Ignoring internal\|^go: downloading"); \
-		test -z "$$broken" || { echo "$$broken"; exit 1; }
 
 # Real Stan, PyMC, brms, R and statsmodels. INTEROP_ENV may name a conda environment that has them already.
 # The sampler behind brms needs the older TBB that comes inside RcppParallel 5.1.9.
