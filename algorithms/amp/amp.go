@@ -16,7 +16,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/internal/frame"
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/internal/portable"
 )
 
@@ -58,7 +58,7 @@ func Estimate(ctx context.Context, x *mat.Dense, y []float64) ([]float64, error)
 	if err := check(x, y); err != nil {
 		return nil, err
 	}
-	matrix := kernel.View(x)
+	matrix := simd.View(x)
 	bins, measurements := matrix.Rows, float64(matrix.Cols)
 
 	noisy := make([]float64, bins)

@@ -3,7 +3,7 @@ package amp
 import (
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/internal/portable"
 )
 
@@ -64,7 +64,7 @@ func (p prior) condition(posterior []float64, value, variance float64) {
 	}
 	// With the largest log-likelihood at zero, they cannot all underflow.
 	floats.AddConst(-floats.Max(posterior), posterior)
-	kernel.Exp(posterior)
+	simd.Exp(posterior)
 	floats.Mul(posterior, p.masses)
 	floats.Scale(1/portable.Sum(posterior), posterior)
 }

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/model"
 )
 
@@ -27,7 +27,7 @@ func TestTheTableauAgreesWithADirectSolve(t *testing.T) {
 	var k, products mat.Dense
 	k.Mul(a.T(), a)
 	products.Mul(a.T(), target)
-	table := newTableau(&kernel.Algebra{Context: t.Context()}, kernel.View(mat.DenseCopyOf(&k)), free,
+	table := newTableau(&simd.Algebra{Context: t.Context()}, simd.View(mat.DenseCopyOf(&k)), free,
 		make([]float64, n), mat.Col(nil, 0, &products), slices.Repeat([]float64{1e-12}, n))
 	for range 3 * pendingRows {
 		if j := rng.IntN(n); table.free[j] {
@@ -67,7 +67,7 @@ func TestTheClosedFormIsTheCovarianceOfTheLogLikelihoods(t *testing.T) {
 	s.include(m, expansion, fit)
 	codes, _ := encodeAll(t.Context(), s, all.Points)
 	got := mat.NewDense(n, n, nil)
-	s.gram(&kernel.Algebra{Context: t.Context()}, kernel.View(got), codes)
+	s.gram(&simd.Algebra{Context: t.Context()}, simd.View(got), codes)
 	if !mat.EqualApprox(got, &want, 0.02) {
 		t.Errorf("the kernel is\n%.3f\nand the covariance\n%.3f", mat.Formatted(got), mat.Formatted(&want))
 	}
@@ -88,7 +88,7 @@ func TestEveryViewOfTheFeaturesAgrees(t *testing.T) {
 	}
 	codes, _ := encodeAll(t.Context(), s, model.AllRows(n).Points)
 	gram, products := newMatrix(n, n), make([]float64, n)
-	s.gram(&kernel.Algebra{Context: t.Context()}, gram, codes)
+	s.gram(&simd.Algebra{Context: t.Context()}, gram, codes)
 	for i := range n {
 		features := make([]float64, s.features)
 		s.add(features, codes.Slice(i, i+1), []float64{1})

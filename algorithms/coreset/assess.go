@@ -13,7 +13,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/model"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/fault"
@@ -171,7 +171,7 @@ func (v *Verdict) compareFits() {
 // sampleDivergence is the median over a few stratified samples of the coreset's size.
 func (j *judge) sampleDivergence(ctx context.Context) (float64, error) {
 	divergences, errs := make([]float64, comparedSamples), make([]error, comparedSamples)
-	kernel.Parallel(comparedSamples, 1, func(i, _ int) {
+	simd.Parallel(comparedSamples, 1, func(i, _ int) {
 		sample := j.stratifiedSample(stream(j.seed, comparison+uint64(i)))
 		if divergences[i], errs[i] = j.divergence(ctx, sample); errors.Is(errs[i], fault.ErrFailed) {
 			divergences[i], errs[i] = math.Inf(1), nil // A sample that cannot be fitted is no fault of the coreset.

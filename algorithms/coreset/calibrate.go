@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/internal/simplex"
 )
 
@@ -39,7 +39,7 @@ func (s *search) calibrate(at *state) *state {
 		square, _ := s.space.measure(e.code)
 		trace += s.strata[e.stratum].even() * square
 	}
-	kernel.Parallel(len(at.entries), blockRows, func(low, high int) {
+	simd.Parallel(len(at.entries), blockRows, func(low, high int) {
 		for i := low; i < high; i++ {
 			s.space.add(c.features.Row(i), s.codesOf(at.entries[i:i+1]), []float64{1})
 		}
@@ -83,8 +83,8 @@ func (c calibration) descend(dual, scores []float64, ridge, tolerance float64) {
 		weights, gradient := c.weigh(scores), make([]float64, len(dual))
 		c.features.AddAll(gradient, weights)
 		floats.SubTo(gradient, c.target, gradient)
-		kernel.Axpy(gradient, -ridge, dual)
-		if kernel.Dot(gradient, gradient) <= tolerance*(unevenness+ridge*ridge*kernel.Dot(dual, dual)) {
+		simd.Axpy(gradient, -ridge, dual)
+		if simd.Dot(gradient, gradient) <= tolerance*(unevenness+ridge*ridge*simd.Dot(dual, dual)) {
 			return
 		}
 		inverse := c.inverseFactor(weights, ridge)
@@ -93,14 +93,14 @@ func (c calibration) descend(dual, scores []float64, ridge, tolerance float64) {
 		inverse.AddAll(direction, whitened)
 		c.features.Pass(along, direction)
 
-		level := kernel.Dot(direction, c.target) - ridge*kernel.Dot(direction, dual)
-		curvature := ridge * kernel.Dot(direction, direction)
+		level := simd.Dot(direction, c.target) - ridge*simd.Dot(direction, dual)
+		curvature := ridge * simd.Dot(direction, direction)
 		moved := make([]float64, len(scores))
 		step := lineSearch(func(step float64) float64 {
-			return level - step*curvature - kernel.Dot(along, c.weigh(floats.AddScaledTo(moved, scores, step, along)))
+			return level - step*curvature - simd.Dot(along, c.weigh(floats.AddScaledTo(moved, scores, step, along)))
 		})
-		kernel.Axpy(dual, step, direction)
-		kernel.Axpy(scores, step, along)
+		simd.Axpy(dual, step, direction)
+		simd.Axpy(scores, step, along)
 	}
 }
 
@@ -135,8 +135,8 @@ func (c calibration) inverseFactor(weights []float64, ridge float64) matrix {
 		}
 	}
 	hessian := matrix{Rows: d, Cols: d, Stride: d}
-	hessian.Data = kernel.Reduce(len(free), blockRows, d*d, func(sum []float64, low, high int) {
-		var gram kernel.Gram
+	hessian.Data = simd.Reduce(len(free), blockRows, d*d, func(sum []float64, low, high int) {
+		var gram simd.Gram
 		centred, even := newMatrix(blockRows, d), make([]float64, blockRows)
 		for block := range slices.Chunk(free[low:high], blockRows) {
 			if c.ctx.Err() != nil {

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/model"
 )
 
@@ -38,7 +38,7 @@ type modelBlock struct {
 	model model.Model
 	fit   *model.Laplace
 	mode  []float64
-	root  kernel.Packed
+	root  simd.Packed
 	// p counts its parameters. It starts at these places in a code and in a feature vector.
 	p, code, feature int
 }
@@ -46,13 +46,13 @@ type modelBlock struct {
 // blockBuffers serve one goroutine.
 type blockBuffers struct {
 	values []float64
-	gram   kernel.Gram
+	gram   simd.Gram
 }
 
 func (s *closedForm) include(m model.Model, e model.Expansion, fit *model.Laplace) {
 	b := modelBlock{Expansion: e, model: m, fit: fit, mode: fit.Mode(), code: s.code, feature: s.features}
 	b.p = len(b.mode)
-	b.root.Pack(kernel.View(fit.Root()))
+	b.root.Pack(simd.View(fit.Root()))
 	s.blocks = append(s.blocks, b)
 	s.code += e.Predictors * (b.p + 2)
 	s.features += b.p + b.p*(b.p+1)/2
@@ -121,7 +121,7 @@ func (s *closedForm) measure(code []float64) (square, leverage float64) {
 			// The pairs of predictors below the diagonal count twice.
 			for other := range a + 1 {
 				v := code[b.code+other*(b.p+2):]
-				product := kernel.Dot(u[:b.p], v[:b.p])
+				product := simd.Dot(u[:b.p], v[:b.p])
 				term := product * (u[b.p]*v[b.p] + u[b.p+1]*v[b.p+1]*product/2)
 				square += term
 				if other < a {
@@ -133,7 +133,7 @@ func (s *closedForm) measure(code []float64) (square, leverage float64) {
 		}
 	}
 	further := code[s.code-s.further:]
-	return max(square, 0) + kernel.Dot(further, further), leverage
+	return max(square, 0) + simd.Dot(further, further), leverage
 }
 
 // An entry of z·zᵀ/√2 below the diagonal stands for two, so it is stored times √2.
@@ -188,9 +188,9 @@ func (s *closedForm) products(dst []float64, codes matrix, vector []float64) {
 			row[j], row[b.p] = onDiagonal*triangle[j], vector[b.feature+j]
 			triangle = triangle[j+1:]
 		}
-		var packed kernel.Packed
+		var packed simd.Packed
 		packed.Pack(form)
-		kernel.Parallel(codes.Rows, blockRows, func(low, high int) {
+		simd.Parallel(codes.Rows, blockRows, func(low, high int) {
 			buffers := s.borrow((high - low) * (b.p + 1))
 			defer s.buffers.Put(buffers)
 			images := matrix{Rows: high - low, Cols: b.p + 1, Stride: b.p + 1, Data: buffers.values}
@@ -199,17 +199,17 @@ func (s *closedForm) products(dst []float64, codes matrix, vector []float64) {
 				packed.Multiply(images, code.Columns(0, b.p), false)
 				for i := range code.Rows {
 					row, image := code.Row(i), images.Row(i)
-					dst[low+i] += row[b.p]*image[b.p] + row[b.p+1]*kernel.Dot(row[:b.p], image[:b.p])
+					dst[low+i] += row[b.p]*image[b.p] + row[b.p+1]*simd.Dot(row[:b.p], image[:b.p])
 				}
 			}
 		})
 	}
 }
 
-func (s *closedForm) gram(l *kernel.Algebra, dst, codes matrix) {
+func (s *closedForm) gram(l *simd.Algebra, dst, codes matrix) {
 	first := s.further == 0
 	if !first {
-		l.MulTrans(dst, s.furtherOf(codes), s.furtherOf(codes), kernel.Symmetric)
+		l.MulTrans(dst, s.furtherOf(codes), s.furtherOf(codes), simd.Symmetric)
 	}
 	for i := range s.blocks {
 		b := &s.blocks[i]
@@ -227,13 +227,13 @@ func (s *closedForm) addGram(ctx context.Context, dst, left, right matrix, clear
 	// So few rows of z·z′ are still in the cache when they are transformed.
 	const strip = 24
 	n, p := left.Rows, left.Cols-2
-	var packed kernel.Packed
+	var packed simd.Packed
 	packed.PackTransposed(right.Columns(0, p))
 	slopes, curvatures := make([]float64, n), make([]float64, n)
 	for j := range n {
 		slopes[j], curvatures[j] = right.Row(j)[p], right.Row(j)[p+1]/2
 	}
-	kernel.Parallel(n, strip, func(low, high int) {
+	simd.Parallel(n, strip, func(low, high int) {
 		if ctx.Err() != nil {
 			return
 		}

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/model"
 	"github.com/pith/pith/internal/fault"
 )
@@ -38,11 +38,11 @@ func centre(codes matrix, rows []int) error {
 	ones := slices.Repeat([]float64{1}, codes.Cols)
 	for i, row := range rows {
 		values := codes.Row(i)
-		mean := kernel.Dot(values, ones) / count
+		mean := simd.Dot(values, ones) / count
 		if math.IsNaN(mean) || math.IsInf(mean, 0) {
 			return fault.Failure(fmt.Errorf("the log-likelihood of row %d is not finite at every draw", row+1))
 		}
-		kernel.Axpy(values, -mean, ones)
+		simd.Axpy(values, -mean, ones)
 		floats.Scale(scale, values)
 	}
 	return nil
@@ -50,7 +50,7 @@ func centre(codes matrix, rows []int) error {
 
 // measure cannot part the curvature from the slope, and takes ‖φ‖², whose mean is about the leverage.
 func (drawSpace) measure(code []float64) (square, leverage float64) {
-	square = kernel.Dot(code, code)
+	square = simd.Dot(code, code)
 	return square, square
 }
 
@@ -60,6 +60,6 @@ func (drawSpace) add(vector []float64, codes matrix, weights []float64) {
 
 func (drawSpace) products(dst []float64, codes matrix, vector []float64) { codes.Pass(dst, vector) }
 
-func (drawSpace) gram(l *kernel.Algebra, dst, codes matrix) {
-	l.MulTrans(dst, codes, codes, kernel.Symmetric)
+func (drawSpace) gram(l *simd.Algebra, dst, codes matrix) {
+	l.MulTrans(dst, codes, codes, simd.Symmetric)
 }

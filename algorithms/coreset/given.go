@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 )
 
@@ -42,7 +42,7 @@ func newGivenDraws(values *mat.Dense) (*givenDraws, error) {
 		if row := slices.IndexFunc(draw, func(v float64) bool { return !(math.Abs(v) < 1e100) }); row >= 0 {
 			return nil, fmt.Errorf("the log-likelihood of row %d at draw %d (counting from 1) is %g", row+1, d+1, draw[row])
 		}
-		sum := kernel.Dot(draw, draw)
+		sum := simd.Dot(draw, draw)
 		if !slices.ContainsFunc(bySum[sum], func(other int) bool { return slices.Equal(draw, values.RawRowView(other)) }) {
 			bySum[sum] = append(bySum[sum], d)
 			g.distinct = append(g.distinct, d)
@@ -93,7 +93,7 @@ func (g *givenDraws) effective(rng *rand.Rand) float64 {
 		for row := range signs {
 			signs[row] = float64(2*rng.IntN(2) - 1)
 		}
-		kernel.View(g.values).DotsOf(series, g.distinct, signs)
+		simd.View(g.values).DotsOf(series, g.distinct, signs)
 		sizes[i] = effectiveSize(series)
 	}
 	return stats.Median(sizes)
@@ -104,7 +104,7 @@ func (g *givenDraws) effective(rng *rand.Rand) float64 {
 // lie δ standard deviations away add δ². Two things estimate p, and the larger is taken: the sum of
 // the rows' variances, as in WAIC, and the effective rank tr(C)²/tr(C²) of the rows' covariance C.
 func (g *givenDraws) totalVariance(weights []float64, effectiveDraws float64) (variance, plausible float64) {
-	values, count := kernel.View(g.values), len(g.distinct)
+	values, count := simd.View(g.values), len(g.distinct)
 	means := make([]float64, len(weights))
 	values.AddRows(means, g.distinct, slices.Repeat([]float64{1 / float64(count)}, count))
 	own, scaled, other := make([]float64, len(weights)), make([]float64, len(weights)), make([]float64, len(weights))
@@ -113,9 +113,9 @@ func (g *givenDraws) totalVariance(weights []float64, effectiveDraws float64) (v
 		floats.MulTo(scaled, floats.SubTo(own, values.Row(d), means), weights)
 		// For two independent draws x and y, the mean of (x·y)² is tr(C²).
 		floats.SubTo(other, values.Row(g.distinct[(s+count/3)%count]), means)
-		total, product := floats.Sum(scaled), kernel.Dot(scaled, other)
+		total, product := floats.Sum(scaled), simd.Dot(scaled, other)
 		variance += total * total / float64(count-1)
-		trace += kernel.Dot(scaled, own) / float64(count-1)
+		trace += simd.Dot(scaled, own) / float64(count-1)
 		traceOfSquare += product * product / float64(count)
 	}
 	parameters := max(trace, trace*trace/max(traceOfSquare, math.SmallestNonzeroFloat64))
@@ -128,8 +128,8 @@ func (g *givenDraws) totalVariance(weights []float64, effectiveDraws float64) (v
 func effectiveSize(series []float64) float64 {
 	n := len(series)
 	floats.AddConst(-floats.Sum(series)/float64(n), series)
-	variance := kernel.Dot(series, series)
-	correlation := func(lag int) float64 { return kernel.Dot(series[:n-lag], series[lag:]) / variance }
+	variance := simd.Dot(series, series)
+	correlation := func(lag int) float64 { return simd.Dot(series[:n-lag], series[lag:]) / variance }
 	time := -1.0
 	for lag := 0; lag+1 < n; lag += 2 {
 		pair := correlation(lag) + correlation(lag+1)

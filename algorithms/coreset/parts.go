@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/model"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/progress"
@@ -27,14 +27,14 @@ type part struct {
 func newGradientPart(refit Refit) part {
 	expansion, _ := model.Expand(refit.Model)
 	mode := refit.Full.Mode()
-	var root kernel.Packed
-	root.Pack(kernel.View(refit.Full.Root()))
+	var root simd.Packed
+	root.Pack(simd.View(refit.Full.Root()))
 	return part{len(mode), func(dst, _ matrix, rows []int) error {
 		n := len(rows) * expansion.Predictors
 		directions, slopes, gradients := mat.NewDense(n, len(mode), nil), make([]float64, n), newMatrix(len(rows), len(mode))
 		expansion.At(directions, slopes, make([]float64, n), rows, mode)
 		for i, slope := range slopes {
-			kernel.Axpy(gradients.Row(i/expansion.Predictors), slope, directions.RawRowView(i))
+			simd.Axpy(gradients.Row(i/expansion.Predictors), slope, directions.RawRowView(i))
 		}
 		root.Multiply(dst, gradients, false)
 		return nil
@@ -50,8 +50,8 @@ func newRemainderPart(ctx context.Context, b *modelBlock, previous sparse.Weight
 		return part{}, err
 	}
 	draws, err := model.Sample(ctx, b.model, previous, fit, rng, remainderDraws)
-	var whitened kernel.Packed
-	whitened.PackTransposed(kernel.View(b.fit.Whiten(draws)))
+	var whitened simd.Packed
+	whitened.PackTransposed(simd.View(b.fit.Whiten(draws)))
 	return part{remainderDraws, func(dst, codes matrix, rows []int) error {
 		values, steps := mat.NewDense(len(rows), remainderDraws, nil), newMatrix(len(rows), remainderDraws)
 		b.model.LogLikelihoods(values, rows, draws)

@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/internal/large"
 	"github.com/pith/pith/internal/progress"
@@ -49,12 +49,12 @@ type search struct {
 	pool pool
 	// partial says that the pool lacks some rows.
 	partial bool
-	algebra *kernel.Algebra
+	algebra *simd.Algebra
 	storage []float64
 }
 
 func newSearch(ctx context.Context, p *plan, in space) *search {
-	return &search{plan: p, ctx: ctx, space: in, price: unevenness / p.total, algebra: &kernel.Algebra{Context: ctx}}
+	return &search{plan: p, ctx: ctx, space: in, price: unevenness / p.total, algebra: &simd.Algebra{Context: ctx}}
 }
 
 // weighRows makes the one pass over all rows, which finds the target and each row's importance.
@@ -108,7 +108,7 @@ func (s *search) run(seed uint64, limit effort) (*state, solver.Status, error) {
 }
 
 func (s *search) result(at *state, status solver.Status) Result {
-	relative := math.Sqrt(at.misfit) / cmp.Or(kernel.Norm(s.target), 1)
+	relative := math.Sqrt(at.misfit) / cmp.Or(simd.Norm(s.target), 1)
 	return Result{Weights: at.weights(), RelativeError: relative, Status: status}
 }
 

@@ -8,15 +8,15 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/fault"
 	"github.com/pith/pith/internal/progress"
 )
 
-type matrix = kernel.Matrix
+type matrix = simd.Matrix
 
-func newMatrix(rows, cols int) matrix { return kernel.NewMatrix(rows, cols) }
+func newMatrix(rows, cols int) matrix { return simd.NewMatrix(rows, cols) }
 
 // space gives each row of data a feature vector φ, such that ‖Σ wφ − target‖² is
 // about the symmetric KL between the posteriors of the weighted rows and of all.
@@ -33,7 +33,7 @@ type space interface {
 	// products sets dst[i] to φ(code i)·vector.
 	products(dst []float64, codes matrix, vector []float64)
 	// gram sets dst[i][j] to φ(code i)·φ(code j).
-	gram(l *kernel.Algebra, dst, codes matrix)
+	gram(l *simd.Algebra, dst, codes matrix)
 }
 
 // blockRows is how many rows are encoded at a time.
@@ -43,7 +43,7 @@ const blockRows = 480
 func encodeAll(ctx context.Context, s space, rows []int) (matrix, error) {
 	width, _ := s.shape()
 	codes, errs := newMatrix(len(rows), width), make([]error, len(rows)/blockRows+1)
-	kernel.Parallel(len(rows), blockRows, func(low, high int) {
+	simd.Parallel(len(rows), blockRows, func(low, high int) {
 		if ctx.Err() == nil {
 			errs[low/blockRows] = s.encode(codes.Slice(low, high), rows[low:high])
 		}
@@ -55,7 +55,7 @@ func encodeAll(ctx context.Context, s space, rows []int) (matrix, error) {
 func sumOf(ctx context.Context, stage string, s space, w weighted, visit func(i int, code []float64)) ([]float64, error) {
 	width, features := s.shape()
 	errs, count := make([]error, w.rows/blockRows+1), progress.Counter(ctx, stage, w.rows)
-	sum := kernel.Reduce(w.rows, blockRows, features, func(sum []float64, low, high int) {
+	sum := simd.Reduce(w.rows, blockRows, features, func(sum []float64, low, high int) {
 		buffer := newMatrix(min(blockRows, high-low), width)
 		rows, weights := make([]int, buffer.Rows), make([]float64, buffer.Rows)
 		for ; low < high && ctx.Err() == nil; low += blockRows {
@@ -75,7 +75,7 @@ func sumOf(ctx context.Context, stage string, s space, w weighted, visit func(i 
 	if err := cmp.Or(ctx.Err(), cmp.Or(errs...)); err != nil {
 		return nil, err
 	}
-	if square := kernel.Dot(sum, sum); math.IsNaN(square) || math.IsInf(square, 0) {
+	if square := simd.Dot(sum, sum); math.IsNaN(square) || math.IsInf(square, 0) {
 		return nil, fault.Failure(errors.New("the weighted sum of the log-likelihoods overflows"))
 	}
 	return sum, nil

@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 )
 
@@ -59,11 +59,11 @@ func (s *search) evaluate(entries []entry) *state {
 			at.variation += s.price / unevenness * gap * gap / stratum.even()
 		}
 	}
-	at.residual = kernel.Reduce(len(entries), blockRows, len(s.target), func(sum []float64, low, high int) {
+	at.residual = simd.Reduce(len(entries), blockRows, len(s.target), func(sum []float64, low, high int) {
 		s.space.add(sum, s.codesOf(entries[low:high]), weights[low:high])
 	})
 	floats.SubTo(at.residual, s.target, at.residual)
-	at.misfit = kernel.Dot(at.residual, at.residual)
+	at.misfit = simd.Dot(at.residual, at.residual)
 	return at
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 )
 
 // pendingRows is how many rank-one updates wait, to be applied as one product.
@@ -20,7 +20,7 @@ const pendingRows = 96
 //
 // The free weights are always the best, given the held ones.
 type tableau struct {
-	algebra *kernel.Algebra
+	algebra *simd.Algebra
 	free    []bool
 	weights []float64
 	// correlations is minus half the loss's gradient; it is zero for a free entry.
@@ -38,7 +38,7 @@ type tableau struct {
 }
 
 // newTableau uses up k, and frees its first m entries.
-func newTableau(l *kernel.Algebra, k matrix, m int, weights, correlations, least []float64) *tableau {
+func newTableau(l *simd.Algebra, k matrix, m int, weights, correlations, least []float64) *tableau {
 	n := k.Rows
 	t := &tableau{
 		algebra: l, base: k, pending: newMatrix(pendingRows, n), scratch: make([]float64, pendingRows),
@@ -50,9 +50,9 @@ func newTableau(l *kernel.Algebra, k matrix, m int, weights, correlations, least
 	// Everything goes through T = L⁻¹, which loses half as many digits as K_FF⁻¹ would.
 	inverse, transposed := freeFree, newMatrix(m, m)
 	l.InvertFactor(inverse, least[:m])
-	kernel.Transpose(transposed, inverse)
-	l.Mul(freeHeld, inverse, freeHeld, kernel.LeftLower)
-	kernel.Transpose(heldFree, freeHeld)
+	simd.Transpose(transposed, inverse)
+	l.Mul(freeHeld, inverse, freeHeld, simd.LeftLower)
+	simd.Transpose(heldFree, freeHeld)
 
 	// Newton's step takes the free weights to their best.
 	whitened, step, change := make([]float64, m), make([]float64, m), make([]float64, n-m)
@@ -62,14 +62,14 @@ func newTableau(l *kernel.Algebra, k matrix, m int, weights, correlations, least
 	floats.Add(weights[:m], step)
 	floats.Sub(correlations[m:], change)
 	clear(correlations[:m])
-	t.gain = kernel.Dot(whitened, whitened)
+	t.gain = simd.Dot(whitened, whitened)
 
 	heldFree.Negate()
-	l.Mul(heldHeld, heldFree, freeHeld, kernel.Added|kernel.Symmetric)
-	l.Mul(freeHeld, transposed, freeHeld, kernel.LeftUpper)
-	kernel.Transpose(heldFree, freeHeld)
+	l.Mul(heldHeld, heldFree, freeHeld, simd.Added|simd.Symmetric)
+	l.Mul(freeHeld, transposed, freeHeld, simd.LeftUpper)
+	simd.Transpose(heldFree, freeHeld)
 	transposed.Negate()
-	l.Mul(freeFree, transposed, inverse, kernel.LeftUpper|kernel.Symmetric)
+	l.Mul(freeFree, transposed, inverse, simd.LeftUpper|simd.Symmetric)
 	for i := range n {
 		t.free[i], t.diagonal[i] = i < m, k.Row(i)[i]
 	}
@@ -104,11 +104,11 @@ func (t *tableau) column(j int) []float64 {
 func (t *tableau) flush() {
 	count := len(t.factors)
 	updates, scaled := t.pending.Slice(0, count), newMatrix(t.base.Rows, count)
-	kernel.Transpose(scaled, updates)
+	simd.Transpose(scaled, updates)
 	for i := range scaled.Rows {
 		floats.Mul(scaled.Row(i), t.factors)
 	}
-	t.algebra.Mul(t.base, scaled, updates, kernel.Added)
+	t.algebra.Mul(t.base, scaled, updates, simd.Added)
 	t.factors = t.factors[:0]
 }
 

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/internal/indices"
 )
 
@@ -104,7 +104,7 @@ func diagonal(a *mat.SymDense) []float64 {
 func (b *Basis) eliminate(gram *mat.SymDense, squares []float64) (replaced bool) {
 	// Gauss–Jordan elimination in column order: when column j's turn comes, it holds
 	// its regression on the independent columns before it, and at j the residual squares.
-	table := kernel.View(mat.DenseCopyOf(gram))
+	table := simd.View(mat.DenseCopyOf(gram))
 	var independent []int
 	for j := range b.width {
 		pivot := table.Row(j)
@@ -165,8 +165,8 @@ func (b *Basis) finish(ctx context.Context, s sample, gram *mat.SymDense, square
 	// With XᵀWX = UᵀU, a row's leverage is w·‖xU⁻¹‖².
 	cholesky.UTo(&root)
 	_ = root.InverseTri(&root) // Its error only warns of a large condition number.
-	var whitening kernel.Packed
-	whitening.Pack(kernel.View(mat.DenseCopyOf(&root)))
+	var whitening simd.Packed
+	whitening.Pack(simd.View(mat.DenseCopyOf(&root)))
 	b.Moments = b.gram(ctx, s, &whitening)
 	b.fillRedundant(b.Moments)
 	return ctx.Err()
@@ -191,22 +191,22 @@ func sources(combination, squares []float64) (found []int) {
 
 // gram returns Σ w·x·xᵀ. Given a whitening W, each term is also multiplied by ‖xW‖².
 // It means nothing once the context has ended.
-func (m *Matrix) gram(ctx context.Context, s sample, whitening *kernel.Packed) *mat.SymDense {
+func (m *Matrix) gram(ctx context.Context, s sample, whitening *simd.Packed) *mat.SymDense {
 	const block = 512
-	sum := kernel.Reduce(s.count, block, m.width*m.width, func(sum []float64, low, high int) {
-		var product kernel.Gram
-		x, whitened := mat.NewDense(block, m.width, nil), kernel.NewMatrix(block, m.width)
+	sum := simd.Reduce(s.count, block, m.width*m.width, func(sum []float64, low, high int) {
+		var product simd.Gram
+		x, whitened := mat.NewDense(block, m.width, nil), simd.NewMatrix(block, m.width)
 		for ; low < high && ctx.Err() == nil; low += block {
 			rows, weights := s.block(low, min(low+block, high))
 			some := x.Slice(0, len(rows), 0, m.width).(*mat.Dense)
 			m.Rows(some, rows)
 			if whitening != nil {
-				whitening.Multiply(whitened.Slice(0, len(rows)), kernel.View(some), false)
+				whitening.Multiply(whitened.Slice(0, len(rows)), simd.View(some), false)
 				for i := range weights {
-					weights[i] *= kernel.Dot(whitened.Row(i), whitened.Row(i))
+					weights[i] *= simd.Dot(whitened.Row(i), whitened.Row(i))
 				}
 			}
-			product.Add(sum, kernel.View(some), weights)
+			product.Add(sum, simd.View(some), weights)
 		}
 	})
 	return mat.NewSymDense(m.width, sum)

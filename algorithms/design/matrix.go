@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 )
 
 const (
@@ -114,7 +114,7 @@ func (m *Matrix) Rows(dst *mat.Dense, rows []int) {
 	for j, combination := range slices.Backward(m.combinations) {
 		for i := 0; combination != nil && i < len(rows); i++ {
 			row := dst.RawRowView(i)
-			row[j] = kernel.Dot(combination, row[:len(combination)])
+			row[j] = simd.Dot(combination, row[:len(combination)])
 		}
 	}
 }

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 )
 
 // momentRows is the length of a block, which is read once and stays in the cache for three passes.
@@ -24,7 +24,7 @@ var momentBlocks = sync.Pool{New: func() any { return new(momentBlock) }}
 func (c Column) Moments(weights []float64) (mean, deviation float64) {
 	count := (c.Len + momentRows - 1) / momentRows
 	means, deviations, totals := make([]float64, count), make([]float64, count), make([]float64, count)
-	kernel.Parallel(c.Len, momentRows, func(low, high int) {
+	simd.Parallel(c.Len, momentRows, func(low, high int) {
 		block := momentBlocks.Get().(*momentBlock)
 		defer momentBlocks.Put(block)
 		rows, values := block.rows[:high-low], block.values[:high-low]

@@ -1,7 +1,7 @@
 package exchange
 
 import (
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/internal/top"
 )
 
@@ -60,7 +60,7 @@ func (r *round) bestReplacement(out int) move {
 	}
 	t.row(s.leaving, out)
 	copy(s.shifted, t.weight)
-	kernel.Axpy(s.shifted, floor, s.leaving)
+	simd.Axpy(s.shifted, floor, s.leaving)
 	s.order = top.AppendDescending(s.order[:0], s.promise, heldShortlist, best.gain)
 	for _, j := range s.order {
 		if s.promise[j] <= best.gain {
@@ -85,7 +85,7 @@ func (r *round) replace(out int, m move, slot int) {
 	r.support.remove(r.points[out])
 	t.row(s.entering, m.in)
 	copy(r.feasible, t.weight)
-	kernel.Axpy(r.feasible, -m.step, s.entering)
+	simd.Axpy(r.feasible, -m.step, s.entering)
 	if m.step > floor {
 		r.enter(m.in, slot, m.step)
 	} else {

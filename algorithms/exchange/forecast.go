@@ -3,7 +3,7 @@ package exchange
 import (
 	"slices"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/internal/top"
 )
 
@@ -22,14 +22,14 @@ const (
 // the candidates that were most promising when another's column had to be computed.
 type forecast struct {
 	// Row i of columns is that of candidates[i], as it was after updates[i] updates.
-	columns             kernel.Matrix
+	columns             simd.Matrix
 	candidates, updates []int
 	// next is the row at which the next forecast starts.
 	next int
 	// gain is that of the last move that was chosen from the whole pool.
 	gain float64
 
-	loaded, factors kernel.Matrix
+	loaded, factors simd.Matrix
 	promise         []float64
 }
 
@@ -85,8 +85,8 @@ func (t *tableau) computeColumns(candidates []int) {
 	columns := f.columns.Slice(f.next, f.next+len(candidates))
 	// A strip of the history this wide stays in the cache while it is packed and multiplied.
 	const strip = 96
-	kernel.Parallel(t.size(), 8*strip, func(first, last int) {
-		var packed kernel.Packed
+	simd.Parallel(t.size(), 8*strip, func(first, last int) {
+		var packed simd.Packed
 		for low := first; low < last; low += strip {
 			high := min(low+strip, last)
 			for j := low; j < high; j++ {
@@ -105,8 +105,8 @@ func (t *tableau) computeColumns(candidates []int) {
 }
 
 // packRows makes p the transpose of some rows of m.
-func packRows(p *kernel.Packed, m kernel.Matrix, rows []int) {
-	chosen := kernel.NewMatrix(len(rows), m.Cols)
+func packRows(p *simd.Packed, m simd.Matrix, rows []int) {
+	chosen := simd.NewMatrix(len(rows), m.Cols)
 	for i, row := range rows {
 		copy(chosen.Row(i), m.Row(row))
 	}

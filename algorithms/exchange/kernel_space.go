@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/internal/qr"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/indices"
 )
@@ -30,8 +30,8 @@ type kernelSpace struct {
 	// fitted holds the least-squares weights, of either sign.
 	fitted sparse.Weights
 	// gram holds the inner products of the pool's directions.
-	gram, coordinates, block kernel.Matrix
-	packed                   kernel.Packed
+	gram, coordinates, block simd.Matrix
+	packed                   simd.Packed
 	passes                   float64
 	// estimated is the last value of Loss.
 	estimated float64
@@ -46,11 +46,11 @@ func (k *kernelSpace) shape() shape {
 	return shape{dimension: len(k.Products), screenCost: entryCost * size, columnCost: size, room: largestPool}
 }
 
-func (k *kernelSpace) entries(dst *kernel.Matrix, rows, cols []int) kernel.Matrix {
-	*dst = kernel.Matrix{Rows: len(rows), Cols: len(cols), Stride: len(cols), Data: resized(dst.Data, len(rows)*len(cols))}
+func (k *kernelSpace) entries(dst *simd.Matrix, rows, cols []int) simd.Matrix {
+	*dst = simd.Matrix{Rows: len(rows), Cols: len(cols), Stride: len(cols), Data: resized(dst.Data, len(rows)*len(cols))}
 	if len(dst.Data) > 0 {
 		k.Entries(mat.NewDense(len(rows), len(cols), dst.Data), rows, cols)
-		if !(kernel.Norm(dst.Data) < tooLarge) {
+		if !(simd.Norm(dst.Data) < tooLarge) {
 			k.err = errors.New("the kernel has an entry that is NaN or too large")
 			clear(dst.Data)
 		}
@@ -59,7 +59,7 @@ func (k *kernelSpace) entries(dst *kernel.Matrix, rows, cols []int) kernel.Matri
 }
 
 // correlations sets dst to b − K·w on some rows, given their entries against the points of w.
-func (k *kernelSpace) correlations(dst []float64, rows []int, entries kernel.Matrix, weights []float64) {
+func (k *kernelSpace) correlations(dst []float64, rows []int, entries simd.Matrix, weights []float64) {
 	entries.Pass(dst, weights)
 	for i, row := range rows {
 		dst[i] = k.Products[row] - dst[i]
@@ -130,7 +130,7 @@ func (k *kernelSpace) products(directions []direction, noise []float64) {
 	for _, own := range []bool{false, true} {
 		for j, anchor := range anchors {
 			if (anchor == j) == own {
-				kernel.Axpy(gram.Row(j), -1, gram.Row(anchor))
+				simd.Axpy(gram.Row(j), -1, gram.Row(anchor))
 			}
 		}
 	}
@@ -194,7 +194,7 @@ func (k *kernelSpace) load(ctx context.Context, directions []direction, into *po
 	k.packed.PackTransposed(invert(ctx, k.lower, len(k.lower)))
 	product(ctx, k.coordinates, k.gram.Slice(0, len(directions)).Columns(0, len(k.lower)), &k.packed)
 	for j := range directions {
-		into.pivot[j] = k.gram.Row(j)[j] - kernel.Dot(k.coordinates.Row(j), k.coordinates.Row(j))
+		into.pivot[j] = k.gram.Row(j)[j] - simd.Dot(k.coordinates.Row(j), k.coordinates.Row(j))
 	}
 	k.passes += float64(len(directions)) / float64(len(k.Products))
 }
@@ -204,7 +204,7 @@ func (k *kernelSpace) column(dst []float64, j int) {
 	floats.SubTo(dst, k.gram.Row(j)[:len(dst)], dst)
 }
 
-func (k *kernelSpace) columns(dst kernel.Matrix, js []int) {
+func (k *kernelSpace) columns(dst simd.Matrix, js []int) {
 	packRows(&k.packed, k.coordinates, js)
 	k.packed.Product(dst, k.coordinates)
 	for i := range dst.Rows {

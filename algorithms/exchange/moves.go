@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/internal/top"
 )
 
@@ -254,7 +254,7 @@ func (r *round) apply(m move, slot int) {
 	r.tableau.row(r.scratch.entering, m.in)
 	start, slope := r.weightPath(m.out)
 	copy(r.feasible, start)
-	kernel.Axpy(r.feasible, -m.step, slope)
+	simd.Axpy(r.feasible, -m.step, slope)
 	r.enter(m.in, slot, m.step)
 	if m.out != none {
 		r.leave(m.out, 0)

@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/pith/pith/algorithms/constraint"
-	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/internal/qr"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/portable"
 )
@@ -183,15 +183,15 @@ func (r *round) load(ctx context.Context, candidates []int, slots int) bool {
 }
 
 // invert returns L⁻¹, padded with zeros to the given number of columns.
-func invert(ctx context.Context, lower [][]float64, cols int) kernel.Matrix {
+func invert(ctx context.Context, lower [][]float64, cols int) simd.Matrix {
 	// In a large triangle, a block of rows takes the part of all the rows before it as one product.
 	block := largeSupport
 	if len(lower) > largeSupport {
 		block = tileRows
 	}
-	w := kernel.NewMatrix(len(lower), cols)
-	var done kernel.Packed
-	var left kernel.Matrix
+	w := simd.NewMatrix(len(lower), cols)
+	var done simd.Packed
+	var left simd.Matrix
 	for first := 0; first < len(lower) && ctx.Err() == nil; first += block {
 		rows := lower[first:min(first+block, len(lower))]
 		reshape(&left, len(rows), first)
@@ -229,7 +229,7 @@ func (r *round) restoreFeasibility() {
 			return
 		}
 		floats.Scale(1-step, r.feasible)
-		kernel.Axpy(r.feasible, step, t.weight)
+		simd.Axpy(r.feasible, step, t.weight)
 		r.leave(blocker, floor)
 	}
 }

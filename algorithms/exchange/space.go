@@ -4,7 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 )
 
@@ -40,7 +40,7 @@ type space interface {
 	// column sets dst to the inner products, outside the basis, of all the pool's directions with one.
 	column(dst []float64, j int)
 	// columns is column for several directions, each of which gets a column of dst.
-	columns(dst kernel.Matrix, js []int)
+	columns(dst simd.Matrix, js []int)
 }
 
 // shape gives the sizes by which a search plans its work.
@@ -57,7 +57,7 @@ type shape struct {
 
 // pool describes candidates against a basis.
 type pool struct {
-	coordinates kernel.Matrix
+	coordinates simd.Matrix
 	// correlation is c, the inner product with the residual.
 	correlation []float64
 	// pivot is d, the squared length outside the basis. Below noise it is rounding error.
@@ -81,8 +81,8 @@ func resized[T any](v []T, n int) []T {
 }
 
 // product sets c to a·p on all cores, unless the context ends first.
-func product(ctx context.Context, c, a kernel.Matrix, p *kernel.Packed) {
-	kernel.Parallel(a.Rows, p.BlockRows(), func(low, high int) {
+func product(ctx context.Context, c, a simd.Matrix, p *simd.Packed) {
+	simd.Parallel(a.Rows, p.BlockRows(), func(low, high int) {
 		if ctx.Err() == nil {
 			p.Multiply(c.Slice(low, high), a.Slice(low, high), false)
 		}
@@ -90,8 +90,8 @@ func product(ctx context.Context, c, a kernel.Matrix, p *kernel.Packed) {
 }
 
 // reshape resizes m, starting each row on a cache line.
-func reshape(m *kernel.Matrix, rows, cols int) {
+func reshape(m *simd.Matrix, rows, cols int) {
 	const alignment = 16 // float64s in two cache lines, which are fetched as a pair
 	stride := (cols + alignment - 1) &^ (alignment - 1)
-	*m = kernel.Matrix{Rows: rows, Cols: cols, Stride: stride, Data: resized(m.Data, rows*stride)}
+	*m = simd.Matrix{Rows: rows, Cols: cols, Stride: stride, Data: resized(m.Data, rows*stride)}
 }

@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 )
 
 const (
@@ -32,17 +32,17 @@ type tableau struct {
 	occupant                []int
 
 	// table is T above H, less the waiting updates: the products of the rows of left and right.
-	table       kernel.Matrix
-	left, right kernel.Matrix
+	table       simd.Matrix
+	left, right simd.Matrix
 	// E is the loaded one plus Σ signs[t]·history[t]·history[t]ᵀ.
-	history kernel.Matrix
+	history simd.Matrix
 	signs   []float64
 	// forecasts says whether the pool is so large that columns are computed ahead.
 	forecasts bool
 	forecast  forecast
 
-	packed         kernel.Packed
-	leftTransposed kernel.Matrix
+	packed         simd.Packed
+	leftTransposed simd.Matrix
 	factors        []float64
 }
 
@@ -50,7 +50,7 @@ func (t *tableau) size() int { return len(t.pool.correlation) }
 
 // build sets T and H from the pool's coordinates A, and forgets all updates. W turns
 // coordinates into weights by slot, so T = A·W and H = Wᵀ·W: one product, with Wᵀ below A.
-func (t *tableau) build(ctx context.Context, w kernel.Matrix, usedSlots int) {
+func (t *tableau) build(ctx context.Context, w simd.Matrix, usedSlots int) {
 	size, slots := t.size(), len(t.occupant)
 	transposed := t.pool.coordinates.Slice(size, size+slots)
 	clear(transposed.Data)
@@ -89,7 +89,7 @@ func (t *tableau) row(dst []float64, j int) {
 func (t *tableau) inverseRow(dst []float64, slot int) { t.row(dst, t.size()+slot) }
 
 // gather returns a column of m, which is valid until the next call.
-func (t *tableau) gather(m kernel.Matrix, col int) []float64 {
+func (t *tableau) gather(m simd.Matrix, col int) []float64 {
 	t.factors = resized(t.factors, m.Rows)
 	for i := range t.factors {
 		t.factors[i] = m.Data[i*m.Stride+col]
@@ -116,7 +116,7 @@ func (t *tableau) nextUpdate() (left, right []float64) {
 	if t.left.Rows == batch {
 		t.packed.Pack(t.right)
 		reshape(&t.leftTransposed, t.table.Rows, batch)
-		kernel.Parallel(t.table.Rows, t.packed.BlockRows(), func(low, high int) {
+		simd.Parallel(t.table.Rows, t.packed.BlockRows(), func(low, high int) {
 			for u := range batch {
 				for j, value := range t.left.Row(u)[low:high] {
 					t.leftTransposed.Data[(low+j)*t.leftTransposed.Stride+u] = value
@@ -155,8 +155,8 @@ func (t *tableau) free(j, slot int, weight float64) {
 	step := t.pool.correlation[j] / d
 	t.loss -= float64(step * t.pool.correlation[j])
 	t.weight[slot], t.occupant[slot] = weight, j
-	kernel.Axpy(t.weight, -step, right)
-	kernel.Axpy(t.pool.correlation, -step, e)
+	simd.Axpy(t.weight, -step, right)
+	simd.Axpy(t.pool.correlation, -step, e)
 	for s, value := range right {
 		t.inverseDiagonal[s] += value * value / d
 		left[t.size()+s] = -value
@@ -176,8 +176,8 @@ func (t *tableau) fix(slot int, weight float64) {
 	t.left.AddAll(left, t.gather(t.right, slot))
 	h, excess := right[slot], t.weight[slot]-weight
 	t.loss += excess * excess / h
-	kernel.Axpy(t.weight, -excess/h, right)
-	kernel.Axpy(t.pool.correlation, excess/h, left)
+	simd.Axpy(t.weight, -excess/h, right)
+	simd.Axpy(t.pool.correlation, excess/h, left)
 	for s, value := range right {
 		t.inverseDiagonal[s] -= value * value / h
 	}
@@ -194,6 +194,6 @@ func (t *tableau) fix(slot int, weight float64) {
 // shift changes the weight of candidate j, which is not free, given its column of E and its row of T.
 func (t *tableau) shift(j int, change float64, column, row []float64) {
 	t.loss -= gain(change, t.pool.correlation[j], t.pool.pivot[j])
-	kernel.Axpy(t.weight, -change, row)
-	kernel.Axpy(t.pool.correlation, -change, column)
+	simd.Axpy(t.weight, -change, row)
+	simd.Axpy(t.pool.correlation, -change, column)
 }

@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/pith/pith/algorithms/internal/frame"
-	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/internal/qr"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 )
 
@@ -36,8 +36,8 @@ type vectorSpace struct {
 	basis    *qr.Basis
 	residual []float64
 	// outside holds the parts of the pool's directions that the basis does not span.
-	outside       kernel.Matrix
-	onto, inverse kernel.Packed
+	outside       simd.Matrix
+	onto, inverse simd.Packed
 }
 
 func newVectorSpace(f *frame.Frame) *vectorSpace {
@@ -51,7 +51,7 @@ func (v *vectorSpace) shape() shape {
 
 func (v *vectorSpace) loss(w sparse.Weights) float64 {
 	residual := v.Residual(w)
-	return kernel.Dot(residual, residual)
+	return simd.Dot(residual, residual)
 }
 
 func (v *vectorSpace) revise(_ sparse.Weights, loss float64) float64 { return loss }
@@ -62,7 +62,7 @@ func (v *vectorSpace) vector(dst []float64, d direction) (scale float64) {
 	if d.anchor == none {
 		return v.Norms[d.point]
 	}
-	kernel.Axpy(dst, -1, v.X.Row(d.anchor))
+	simd.Axpy(dst, -1, v.X.Row(d.anchor))
 	return v.Norms[d.point] + v.Norms[d.anchor]
 }
 
@@ -82,7 +82,7 @@ func (v *vectorSpace) factor(ctx context.Context, directions []direction) (kept 
 
 // factorBlocks is for a basis that does not fit in the cache.
 func (v *vectorSpace) factorBlocks(ctx context.Context, directions []direction) []bool {
-	kept, block := make([]bool, len(directions)), kernel.NewMatrix(tileRows, v.X.Cols)
+	kept, block := make([]bool, len(directions)), simd.NewMatrix(tileRows, v.X.Cols)
 	for low := 0; low < len(directions) && ctx.Err() == nil; low += tileRows {
 		own := directions[low:min(low+tileRows, len(directions))]
 		for i, d := range own {
@@ -103,7 +103,7 @@ func (v *vectorSpace) fitTarget(offset sparse.Weights) (coordinates []float64, l
 // would take a product with the whole basis; the products with a few random
 // vectors orthogonal to it give d to about 30%.
 func (v *vectorSpace) screen(ctx context.Context, scores []float64, floor float64, anchorOf func(int) int, rng *rand.Rand) {
-	probe, scratch := kernel.NewMatrix(probes, v.X.Cols), make([]float64, v.basis.Q.Rows)
+	probe, scratch := simd.NewMatrix(probes, v.X.Cols), make([]float64, v.basis.Q.Rows)
 	copy(probe.Row(0), v.residual)
 	for p := 1; p < probes; p++ {
 		for j := range probe.Row(p) {
@@ -112,12 +112,12 @@ func (v *vectorSpace) screen(ctx context.Context, scores []float64, floor float6
 		v.basis.Reject(scratch, probe.Row(p))
 	}
 	v.onto.PackTransposed(probe)
-	kernel.Parallel(v.X.Rows, tileRows*max(1, kernel.BlockRows(v.X.Cols)/tileRows), func(low, high int) {
+	simd.Parallel(v.X.Rows, tileRows*max(1, simd.BlockRows(v.X.Cols)/tileRows), func(low, high int) {
 		var buffer [tileRows * probes]float64
 		anchors := map[int][]float64{none: make([]float64, probes)}
 		for first := low; first < high && ctx.Err() == nil; first += tileRows {
 			rows := v.X.Slice(first, min(first+tileRows, high))
-			products := kernel.Matrix{Rows: rows.Rows, Cols: probes, Stride: probes, Data: buffer[:]}
+			products := simd.Matrix{Rows: rows.Rows, Cols: probes, Stride: probes, Data: buffer[:]}
 			v.onto.Multiply(products, rows, false)
 			for i := range rows.Rows {
 				row := products.Row(i)
@@ -126,12 +126,12 @@ func (v *vectorSpace) screen(ctx context.Context, scores []float64, floor float6
 						anchors[anchor] = make([]float64, probes)
 						probe.Dots(anchors[anchor], v.X.Row(anchor))
 					}
-					kernel.Axpy(row, -1, anchors[anchor])
+					simd.Axpy(row, -1, anchors[anchor])
 				}
 				correlation := row[0]
 				row[0] = 0
 				least := dependent * v.Norms[first+i]
-				pivot := kernel.Dot(row, row)*probePrecision/(probes-1) + float64(least*least) + leastPivot
+				pivot := simd.Dot(row, row)*probePrecision/(probes-1) + float64(least*least) + leastPivot
 				scores[first+i] = correlation * math.Abs(correlation) / pivot
 				if floor > 0 && correlation < floor*pivot {
 					scores[first+i] = gain(floor, correlation, pivot)
@@ -147,7 +147,7 @@ func (v *vectorSpace) load(ctx context.Context, directions []direction, into *po
 	v.onto.PackTransposed(v.basis.Q)
 	floats.Scale(-1, v.basis.Q.Data)
 	v.inverse.Pack(v.basis.Q)
-	kernel.Parallel(len(directions), tileRows, func(low, high int) {
+	simd.Parallel(len(directions), tileRows, func(low, high int) {
 		if ctx.Err() != nil {
 			return
 		}
@@ -160,7 +160,7 @@ func (v *vectorSpace) load(ctx context.Context, directions []direction, into *po
 		v.inverse.Multiply(rows, coordinates, true)
 		rows.Dots(into.correlation[low:], v.residual)
 		for j := low; j < high; j++ {
-			into.pivot[j] = kernel.Dot(v.outside.Row(j), v.outside.Row(j))
+			into.pivot[j] = simd.Dot(v.outside.Row(j), v.outside.Row(j))
 		}
 	})
 	v.Passes += float64(len(directions)) / float64(v.X.Rows)
@@ -170,7 +170,7 @@ func (v *vectorSpace) column(dst []float64, j int) {
 	v.outside.Pass(dst, v.outside.Row(j))
 }
 
-func (v *vectorSpace) columns(dst kernel.Matrix, js []int) {
+func (v *vectorSpace) columns(dst simd.Matrix, js []int) {
 	packRows(&v.onto, v.outside, js)
 	v.onto.Product(dst, v.outside)
 }

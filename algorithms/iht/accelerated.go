@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/internal/portable"
 )
 
@@ -36,7 +36,7 @@ func (q *leastSquares) accelerate(previous, current Iterate[*point]) (*point, fl
 // withMomentum returns the point of least loss on the line through two iterates.
 func withMomentum(previous, current *point) *point {
 	change := floats.SubTo(make([]float64, len(current.residual)), previous.residual, current.residual)
-	momentum := ratio(kernel.Dot(current.residual, change), kernel.Dot(change, change))
+	momentum := ratio(simd.Dot(current.residual, change), simd.Dot(change, change))
 	move := current.AddScaled(-1, previous.Weights)
 	return &point{current.AddScaled(momentum, move), portable.AddScaledTo(change, current.residual, -momentum, change)}
 }
@@ -57,7 +57,7 @@ func (q *leastSquares) halfLineSearch(points []int, direction []float64) float64
 	}
 	image := make([]float64, q.X.Cols)
 	q.X.AddRows(image, points, direction)
-	return ratio(kernel.Dot(direction, direction), kernel.Dot(image, image)) / 2
+	return ratio(simd.Dot(direction, direction), simd.Dot(image, image)) / 2
 }
 
 // ratio returns a/b, or zero where that is not finite, as at an exact fit.

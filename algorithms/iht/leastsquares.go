@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/pith/pith/algorithms/internal/frame"
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 )
 
@@ -36,7 +36,7 @@ func newLeastSquares(f *frame.Frame, debias bool) *leastSquares {
 	return &leastSquares{Frame: f, debias: debias, pull: make([]float64, f.X.Rows), scratch: make([]float64, f.X.Rows)}
 }
 
-func (q *leastSquares) Value(p *point) float64 { return kernel.Dot(p.residual, p.residual) }
+func (q *leastSquares) Value(p *point) float64 { return simd.Dot(p.residual, p.residual) }
 
 func (q *leastSquares) pullAt(p *point) []float64 {
 	if q.pulled != p {
@@ -60,7 +60,7 @@ func (q *leastSquares) project(v []float64) *point {
 	if q.debias && len(w.Points) > 0 {
 		direction := make([]float64, len(w.Points))
 		q.X.DotsOf(direction, w.Points, q.Residual(w))
-		kernel.Axpy(w.Values, q.halfLineSearch(w.Points, direction), direction)
+		simd.Axpy(w.Values, q.halfLineSearch(w.Points, direction), direction)
 		q.Constraint.Rule().Enforce(w)
 		w = w.Compact()
 	}
@@ -77,13 +77,13 @@ func safeStep(ctx context.Context, f *frame.Frame) float64 {
 	}
 	longest, estimate := slices.Max(f.Norms), 0.0
 	for round := 0; round < rounds && ctx.Err() == nil; round++ {
-		floats.Scale(1/kernel.Norm(v), v)
+		floats.Scale(1/simd.Norm(v), v)
 		f.Pass(image, v)
 		clear(v)
 		f.X.AddAll(v, image)
 		f.Passes++
 		previous := estimate
-		estimate = kernel.Norm(v)
+		estimate = simd.Norm(v)
 		if math.Abs(estimate-previous) <= precision*estimate {
 			break
 		}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/pith/pith/algorithms/constraint"
 	"github.com/pith/pith/algorithms/internal/frame"
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
 )
@@ -64,7 +64,7 @@ func (s Solver) solveGroups(ctx context.Context, f *frame.Frame) (sparse.Weights
 				f.Passes += float64(len(members[g])) / float64(f.X.Rows)
 			}
 		}
-		if reached := f.Record(joined, kernel.Norm(f.Residual(joined))); reached != "" {
+		if reached := f.Record(joined, simd.Norm(f.Residual(joined))); reached != "" {
 			return joined, reached, nil
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith/algorithms/internal/frame"
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
 )
@@ -112,6 +112,6 @@ func (s Solver) solve(ctx context.Context, f *frame.Frame) (sparse.Weights, solv
 // followed to its end.
 func settled(last, current Iterate[*point]) bool {
 	move := current.Point.AddScaled(-1, last.Point.Weights)
-	return kernel.Norm(move.Values) <= settledMove*kernel.Norm(current.Point.Values) &&
+	return simd.Norm(move.Values) <= settledMove*simd.Norm(current.Point.Values) &&
 		math.Abs(last.Value-current.Value) <= settledMove*last.Value
 }

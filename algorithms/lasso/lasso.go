@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/internal/frame"
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/internal/top"
 	"github.com/pith/pith/algorithms/sparse"
 )
@@ -112,10 +112,10 @@ func (d descent) workingSet(penalty float64) (working []int, optimal bool) {
 func (d descent) sweep(working []int, penalty float64) (change float64) {
 	for _, i := range working {
 		row, square := d.X.Row(i), d.Norms[i]*d.Norms[i]
-		pull := kernel.Dot(row, d.residual) + float64(square*d.weights[i])
+		pull := simd.Dot(row, d.residual) + float64(square*d.weights[i])
 		w := math.Copysign(max(d.usable(pull)-penalty, 0), pull) / square
 		if move := w - d.weights[i]; move != 0 {
-			kernel.Axpy(d.residual, -move, row)
+			simd.Axpy(d.residual, -move, row)
 			d.weights[i], change = w, max(change, math.Abs(move)*square)
 		}
 	}

@@ -3,7 +3,7 @@ package model
 import (
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 )
 
 var binomialFamily = Family{Name: "binomial", Response: Successes, build: regressionOf(binomial{})}
@@ -15,8 +15,8 @@ type binomial struct{}
 func (binomial) atDraws(_ [][]float64, draws int) rowLikelihood {
 	logMisses := make([]float64, draws)
 	return func(eta [][]float64, y, trials float64) {
-		kernel.LogSigmoid(floats.ScaleTo(logMisses, -1, eta[0]))
-		kernel.LogSigmoid(eta[0])
+		simd.LogSigmoid(floats.ScaleTo(logMisses, -1, eta[0]))
+		simd.LogSigmoid(eta[0])
 		floats.Scale(y, eta[0])
 		floats.AddScaled(eta[0], trials-y, logMisses)
 	}

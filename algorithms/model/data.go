@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 )
 
 // Matrix is a design matrix that gives its rows on demand.
@@ -82,7 +82,7 @@ func fromDense[M Model](f Family, x *mat.Dense, y []float64, o Options) (none M,
 
 // batch holds some rows of the data, in buffers that it reuses.
 type batch struct {
-	x                 kernel.Matrix
+	x                 simd.Matrix
 	y, offset, trials []float64
 	// levels has the rows' levels in each grouping.
 	levels [][]float64
@@ -93,7 +93,7 @@ func resize(buffer []float64, n int) []float64 { return slices.Grow(buffer[:0], 
 // read fills the batch with at least one row.
 func (b *batch) read(d Data, rows []int) {
 	_, p := d.X.Dims()
-	b.x = kernel.Matrix{Rows: len(rows), Cols: p, Stride: p, Data: resize(b.x.Data, len(rows)*p)}
+	b.x = simd.Matrix{Rows: len(rows), Cols: p, Stride: p, Data: resize(b.x.Data, len(rows)*p)}
 	d.X.Rows(mat.NewDense(len(rows), p, b.x.Data), rows)
 	b.y, b.offset, b.trials = readColumn(b.y, d.Y, rows), readColumn(b.offset, d.Offset, rows), readColumn(b.trials, d.Trials, rows)
 	b.levels = slices.Grow(b.levels[:0], len(d.Varying))[:len(d.Varying)]

@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 )
 
 var gammaFamily = Family{Name: "gamma", Response: Positive, Extra: "shape", build: func(d Data, o Options) (Model, error) {
@@ -27,7 +27,7 @@ func (gamma) atDraws(extras [][]float64, draws int) rowLikelihood {
 		floats.Scale(-1, values)
 		floats.AddConst(math.Log(y), values)
 		copy(ratios, values)
-		kernel.Exp(ratios)
+		simd.Exp(ratios)
 		for s, logRatio := range values {
 			values[s] = shapes[s]*(1+logRatio-ratios[s]) + constants[s]
 		}

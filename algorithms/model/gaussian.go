@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 )
 
@@ -61,7 +61,7 @@ func newGaussian(d Data, o Options) (Model, error) {
 func (g *Gaussian) moments(theta []float64, w sparse.Weights) (first, second []float64) {
 	const chunk = 1024
 	p := len(theta)
-	total := kernel.Reduce(len(w.Points), chunk, 2*p, func(sum []float64, low, high int) {
+	total := simd.Reduce(len(w.Points), chunk, 2*p, func(sum []float64, low, high int) {
 		var b batch
 		for ; low < high; low += chunk {
 			b.read(g.data, w.Points[low:min(low+chunk, high)])
@@ -92,12 +92,12 @@ func (g *Gaussian) LogLikelihoods(dst *mat.Dense, rows []int, draws *mat.Dense) 
 	}
 	var b batch
 	b.read(g.data, rows)
-	theta, p := kernel.View(draws), b.x.Cols
+	theta, p := simd.View(draws), b.x.Cols
 	standardise := func(dst, point []float64) (halfSquare float64) {
 		floats.Div(floats.SubTo(dst, point, theta.Row(0)), g.noise)
-		return kernel.Dot(dst, dst) / 2
+		return simd.Dot(dst, dst) / 2
 	}
-	u, v := kernel.NewMatrix(len(rows), p+2), kernel.NewMatrix(theta.Rows, p+2)
+	u, v := simd.NewMatrix(len(rows), p+2), simd.NewMatrix(theta.Rows, p+2)
 	for i := range rows {
 		to := u.Row(i)
 		to[p], to[p+1] = 1, -standardise(to[:p], b.x.Row(i))
@@ -106,9 +106,9 @@ func (g *Gaussian) LogLikelihoods(dst *mat.Dense, rows []int, draws *mat.Dense) 
 		to := v.Row(s)
 		to[p], to[p+1] = -standardise(to[:p], theta.Row(s)), 1
 	}
-	var packed kernel.Packed
+	var packed simd.Packed
 	packed.PackTransposed(v)
-	packed.Multiply(kernel.View(dst), u, false)
+	packed.Multiply(simd.View(dst), u, false)
 }
 
 // LogPosterior implements [Model].

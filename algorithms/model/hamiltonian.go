@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 )
 
@@ -27,8 +27,8 @@ func Sample(ctx context.Context, m Model, weights sparse.Weights, fit *Laplace, 
 		return fit.Draw(rng, count), nil
 	}
 	weights = withoutZeros(weights)
-	root, draws, seed := kernel.View(fit.Root()), mat.NewDense(count, len(fit.mode), nil), rng.Uint64()
-	kernel.Parallel(count, (count+chains-1)/chains, func(low, high int) {
+	root, draws, seed := simd.View(fit.Root()), mat.NewDense(count, len(fit.mode), nil), rng.Uint64()
+	simd.Parallel(count, (count+chains-1)/chains, func(low, high int) {
 		c := chain{density: densityOf(m, weights), mode: fit.mode, root: root, rng: rand.New(rand.NewPCG(seed, uint64(low)))}
 		at := c.evaluate(make([]float64, len(fit.mode)))
 		// The error in the energy grows as the dimension times the step's fourth power.
@@ -63,14 +63,14 @@ func densityOf(m Model, weights sparse.Weights) density {
 		clear(gradient)
 		s := r.expandStrip(w, 0, len(weights.Points), theta)
 		r.addGradient(gradient, w, 0, weights.Values)
-		return kernel.Dot(weights.Values, s.value) + r.addPrior(gradient, nil, theta)
+		return simd.Dot(weights.Values, s.value) + r.addPrior(gradient, nil, theta)
 	}
 }
 
 type chain struct {
 	density density
 	mode    []float64
-	root    kernel.Matrix
+	root    simd.Matrix
 	rng     *rand.Rand
 }
 
@@ -84,7 +84,7 @@ func (c chain) evaluate(position []float64) point {
 	p := len(position)
 	at, gradient := point{position: position, theta: make([]float64, p), gradient: make([]float64, p)}, make([]float64, p)
 	c.root.Dots(at.theta, position)
-	kernel.Axpy(at.theta, 1, c.mode)
+	simd.Axpy(at.theta, 1, c.mode)
 	at.value = c.density(gradient, at.theta)
 	c.root.AddAll(at.gradient, gradient)
 	return at
@@ -97,21 +97,21 @@ func (c chain) move(from point, step float64) (point, float64) {
 	for j := range momentum {
 		momentum[j] = c.rng.NormFloat64()
 	}
-	energy := kernel.Dot(momentum, momentum)/2 - from.value
+	energy := simd.Dot(momentum, momentum)/2 - from.value
 	duration := math.Pi / 2 * (0.8 + 0.4*c.rng.Float64())
 	leapfrogs := math.Ceil(duration / step)
 	step = duration / leapfrogs
 	at := from
 	for range int(min(leapfrogs, maxLeapfrogs)) {
-		kernel.Axpy(momentum, step/2, at.gradient)
+		simd.Axpy(momentum, step/2, at.gradient)
 		position := slices.Clone(at.position)
-		kernel.Axpy(position, step, momentum)
+		simd.Axpy(position, step, momentum)
 		if at = c.evaluate(position); !(at.value > -math.MaxFloat64) {
 			return from, 0
 		}
-		kernel.Axpy(momentum, step/2, at.gradient)
+		simd.Axpy(momentum, step/2, at.gradient)
 	}
-	acceptance := math.Exp(min(energy+at.value-kernel.Dot(momentum, momentum)/2, 0))
+	acceptance := math.Exp(min(energy+at.value-simd.Dot(momentum, momentum)/2, 0))
 	switch {
 	case math.IsNaN(acceptance):
 		return from, 0

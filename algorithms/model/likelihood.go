@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 )
 
 // likelihood is the distribution of a response, given a row's predictors. Those
@@ -61,7 +61,7 @@ func logSigmoid(t float64) float64 { return min(t, 0) - math.Log1p(math.Exp(-mat
 // exps returns e^(factor·v) for each value.
 func exps(factor float64, values []float64) []float64 {
 	result := floats.ScaleTo(make([]float64, len(values)), factor, values)
-	kernel.Exp(result)
+	simd.Exp(result)
 	return result
 }
 

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 )
 
 var logisticFamily = Family{Name: "logistic", Response: Binary, build: regressionOf(bernoulli{})}
@@ -29,7 +29,7 @@ func (bernoulli) atDraws([][]float64, int) rowLikelihood {
 		if y == 0 {
 			floats.Scale(-1, eta[0])
 		}
-		kernel.LogSigmoid(eta[0])
+		simd.LogSigmoid(eta[0])
 	}
 }
 
@@ -39,14 +39,14 @@ func (bernoulli) expand(s *strip) {
 		s.value[i] = (2*s.y[i] - 1) * eta
 	}
 	copy(slope, s.value)
-	kernel.LogSigmoid(s.value)
+	simd.LogSigmoid(s.value)
 	// With t = ±η, log σ(−t) = log σ(t) − t, and the curvature is σ(t)σ(−t).
 	for i, logHit := range s.value {
 		slope[i] = logHit - slope[i]
 		curvature[i] = logHit + slope[i]
 	}
-	kernel.Exp(slope)
-	kernel.Exp(curvature)
+	simd.Exp(slope)
+	simd.Exp(curvature)
 	for i := range slope {
 		slope[i] *= 2*s.y[i] - 1
 	}

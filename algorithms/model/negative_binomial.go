@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 )
 
 var negativeBinomialFamily = Family{Name: "negative-binomial", Response: Count, Extra: "shape", build: func(d Data, o Options) (Model, error) {
@@ -40,8 +40,8 @@ func (negativeBinomial) atDraws(extras [][]float64, draws int) rowLikelihood {
 		}
 		values := eta[0]
 		floats.Sub(values, extras[0])
-		kernel.LogSigmoid(floats.ScaleTo(logMisses, -1, values))
-		kernel.LogSigmoid(values)
+		simd.LogSigmoid(floats.ScaleTo(logMisses, -1, values))
+		simd.LogSigmoid(values)
 		for s, shape := range shapes {
 			values[s] = y*values[s] + shape*logMisses[s] + rest[s]
 		}

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 )
 
 // mostOrderedClasses is far more than a rating has.
@@ -34,7 +34,7 @@ type ordinal int
 
 func (f ordinal) atDraws(cuts [][]float64, draws int) rowLikelihood {
 	// A normal draw may swap the cuts around a rare class. Taking their distance keeps it finite.
-	gaps, below, above := kernel.NewMatrix(int(f), draws), make([]float64, draws), make([]float64, draws)
+	gaps, below, above := simd.NewMatrix(int(f), draws), make([]float64, draws), make([]float64, draws)
 	for class := 1; class < len(cuts); class++ {
 		for s, upper := range cuts[class] {
 			gaps.Row(class)[s] = math.Log(-math.Expm1(-math.Abs(upper - cuts[class-1][s])))
@@ -45,10 +45,10 @@ func (f ordinal) atDraws(cuts [][]float64, draws int) rowLikelihood {
 		clear(above)
 		clear(below)
 		if class > 0 {
-			kernel.LogSigmoid(floats.SubTo(above, eta[0], cuts[class-1]))
+			simd.LogSigmoid(floats.SubTo(above, eta[0], cuts[class-1]))
 		}
 		if class < len(cuts) {
-			kernel.LogSigmoid(floats.SubTo(below, cuts[class], eta[0]))
+			simd.LogSigmoid(floats.SubTo(below, cuts[class], eta[0]))
 		}
 		floats.Add(floats.AddTo(eta[0], above, below), gaps.Row(class))
 	}

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 )
 
 var poissonFamily = Family{Name: "poisson", Response: Count, build: regressionOf(poisson{})}
@@ -29,7 +29,7 @@ func (poisson) atDraws(_ [][]float64, draws int) rowLikelihood {
 	return func(eta [][]float64, y, _ float64) {
 		values, peak := eta[0], math.Log(max(y, 1))
 		copy(means, values)
-		kernel.Exp(means)
+		simd.Exp(means)
 		for s, mean := range means {
 			values[s] = y*(values[s]-peak) + (y - mean)
 		}
@@ -39,7 +39,7 @@ func (poisson) atDraws(_ [][]float64, draws int) rowLikelihood {
 func (poisson) expand(s *strip) {
 	eta, slope, means := s.eta[0], s.slope[0], s.curvature[0][0]
 	copy(means, eta)
-	kernel.Exp(means)
+	simd.Exp(means)
 	for i, count := range s.y {
 		slope[i] = count - means[i]
 		s.value[i] = count*(eta[i]-math.Log(max(count, 1))) + slope[i]

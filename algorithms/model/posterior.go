@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/progress"
 )
@@ -28,9 +28,9 @@ func (r *Regression) logPosterior(ctx context.Context, gradient []float64, curva
 	p := len(theta)
 	// A sum holds the value, the gradient and the curvature, in that order.
 	total := r.sumStrips(ctx, theta, weights, 1+p+p*p, func(sum []float64, w *workspace, first int, weights []float64) {
-		sum[0] += kernel.Dot(weights, w.strip.value)
+		sum[0] += simd.Dot(weights, w.strip.value)
 		r.addGradient(sum[1:1+p], w, first, weights)
-		r.addCurvature(kernel.Matrix{Rows: p, Cols: p, Stride: p, Data: sum[1+p:]}, w, first, weights)
+		r.addCurvature(simd.Matrix{Rows: p, Cols: p, Stride: p, Data: sum[1+p:]}, w, first, weights)
 	})
 	copy(gradient, total[1:1+p])
 	curvature.CopySym(mat.NewSymDense(p, total[1+p:]))
@@ -56,7 +56,7 @@ func (r *Regression) sumStrips(ctx context.Context, theta []float64, weights spa
 	add func(sum []float64, w *workspace, first int, weights []float64),
 ) []float64 {
 	count := progress.Counter(ctx, "fitting the model", len(weights.Points))
-	return kernel.Reduce(len(weights.Points), readRows, width, func(sum []float64, low, high int) {
+	return simd.Reduce(len(weights.Points), readRows, width, func(sum []float64, low, high int) {
 		w := workspaces.Get().(*workspace)
 		defer workspaces.Put(w)
 		for ; low < high && ctx.Err() == nil; low += readRows {
@@ -94,7 +94,7 @@ func (r *Regression) addGradient(gradient []float64, w *workspace, first int, we
 
 // addCurvature does the same for its curvatures. It fills the coefficients' part
 // above the diagonal, and the rest, by whole rows, below it.
-func (r *Regression) addCurvature(curvature kernel.Matrix, w *workspace, first int, weights []float64) {
+func (r *Regression) addCurvature(curvature simd.Matrix, w *workspace, first int, weights []float64) {
 	s, p := &w.strip, r.columns
 	x := w.x.Slice(first, first+len(weights))
 	for a := range s.curvature {
@@ -117,7 +117,7 @@ func (r *Regression) addCurvature(curvature kernel.Matrix, w *workspace, first i
 		for n, e := range addends {
 			row := curvature.Row(e.parameter)
 			for a := range r.sets {
-				kernel.Axpy(row[a*p:(a+1)*p], s.between(e.predictor, a, i), x.Row(i))
+				simd.Axpy(row[a*p:(a+1)*p], s.between(e.predictor, a, i), x.Row(i))
 			}
 			for _, earlier := range addends[:n+1] {
 				row[earlier.parameter] += s.between(e.predictor, earlier.predictor, i)

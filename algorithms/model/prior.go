@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/internal/indices"
 )
 
@@ -42,8 +42,8 @@ func (r *Regression) addPrior(gradient []float64, curvature *mat.SymDense, theta
 		joint = r.joint.SymmetricDim()
 		pull := mat.NewVecDense(joint, nil)
 		pull.MulVec(r.joint, mat.NewVecDense(joint, theta[:joint]))
-		value = -kernel.Dot(pull.RawVector().Data, theta[:joint]) / 2
-		kernel.Axpy(gradient[:joint], -1, pull.RawVector().Data)
+		value = -simd.Dot(pull.RawVector().Data, theta[:joint]) / 2
+		simd.Axpy(gradient[:joint], -1, pull.RawVector().Data)
 		if curvature != nil {
 			block := curvature.SliceSym(0, joint).(*mat.SymDense)
 			block.AddSym(block, r.joint)
@@ -156,7 +156,7 @@ func (r *Regression) Lift(change *mat.Dense) *mat.Dense {
 func (r *Regression) PriorShift(fit *Laplace) float64 {
 	pull, locations := make([]float64, len(fit.mode)), r.Locations()
 	mat.NewVecDense(locations, pull[:locations]).MulVec(r.joint, mat.NewVecDense(locations, fit.mode[:locations]))
-	return math.Sqrt(math.Abs(kernel.Dot(pull, fit.precision.solve(pull))))
+	return math.Sqrt(math.Abs(simd.Dot(pull, fit.precision.solve(pull))))
 }
 
 // DeterminedShift is [Regression.PriorShift] without the directions in which the

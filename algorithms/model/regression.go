@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 )
 
 // Regression is a generalised linear [Model] on a design matrix x. It adds no
@@ -84,8 +84,8 @@ type addend struct{ parameter, predictor int }
 type workspace struct {
 	batch
 	strip   strip
-	draws   kernel.Packed
-	gram    kernel.Gram
+	draws   simd.Packed
+	gram    simd.Gram
 	addends []addend
 }
 
@@ -151,9 +151,9 @@ func (r *Regression) LogLikelihoods(dst *mat.Dense, rows []int, draws *mat.Dense
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
 	w.read(r.data, rows)
-	out, theta := kernel.View(dst), kernel.View(draws)
-	byParameter := kernel.NewMatrix(theta.Cols-r.coefficients(), theta.Rows)
-	kernel.Transpose(byParameter, theta.Columns(r.coefficients(), theta.Cols))
+	out, theta := simd.View(dst), simd.View(draws)
+	byParameter := simd.NewMatrix(theta.Cols-r.coefficients(), theta.Rows)
+	simd.Transpose(byParameter, theta.Columns(r.coefficients(), theta.Cols))
 	extras := make([][]float64, len(r.extras))
 	for j := range extras {
 		extras[j] = byParameter.Row(j)
@@ -161,9 +161,9 @@ func (r *Regression) LogLikelihoods(dst *mat.Dense, rows []int, draws *mat.Dense
 	logLikelihoods := r.likelihood.atDraws(extras, theta.Rows)
 
 	// The first linear predictor is made in place, and any others beforehand.
-	predictors, eta := []kernel.Matrix{out}, make([][]float64, r.sets)
+	predictors, eta := []simd.Matrix{out}, make([][]float64, r.sets)
 	for a := 1; a < r.sets; a++ {
-		predictors = append(predictors, kernel.NewMatrix(len(rows), theta.Rows))
+		predictors = append(predictors, simd.NewMatrix(len(rows), theta.Rows))
 		w.draws.PackTransposed(theta.Columns(a*r.columns, (a+1)*r.columns))
 		w.draws.Multiply(predictors[a], w.x, false)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/fault"
 	"github.com/pith/pith/internal/portable"
@@ -31,7 +31,7 @@ func Vectors(ctx context.Context, m Model, rows []int, draws *mat.Dense) (*mat.D
 	}
 	c := newCentring(draws)
 	vectors, faults := mat.NewDense(len(rows), len(c), nil), make([]error, (len(rows)+chunkRows-1)/chunkRows)
-	kernel.Parallel(len(rows), chunkRows, func(low, high int) {
+	simd.Parallel(len(rows), chunkRows, func(low, high int) {
 		if ctx.Err() != nil {
 			return
 		}
@@ -59,7 +59,7 @@ func Sums(ctx context.Context, m Model, weights sparse.Weights, groups []int, dr
 	weights = withoutZeros(weights)
 	c, rows := newCentring(draws), weights.Points
 	faults := make([]error, (len(rows)+chunkRows-1)/chunkRows)
-	total := kernel.Reduce(len(rows), chunkRows, count*len(c), func(sums []float64, low, high int) {
+	total := simd.Reduce(len(rows), chunkRows, count*len(c), func(sums []float64, low, high int) {
 		buffer := make([]float64, chunkRows*len(c))
 		for ; low < high && ctx.Err() == nil; low += chunkRows {
 			some := rows[low:min(low+chunkRows, high)]
@@ -74,7 +74,7 @@ func Sums(ctx context.Context, m Model, weights sparse.Weights, groups []int, dr
 				if groups != nil {
 					sum = sums[groups[row]*len(c):]
 				}
-				kernel.Axpy(sum[:len(c)], weights.Values[low+i], chunk.RawRowView(i))
+				simd.Axpy(sum[:len(c)], weights.Values[low+i], chunk.RawRowView(i))
 			}
 		}
 	})
@@ -111,10 +111,10 @@ func newCentring(draws *mat.Dense) centring {
 
 // centre subtracts their mean from the log-likelihoods of a row.
 func (c centring) centre(logLikelihoods []float64, row int) error {
-	mean := kernel.Dot(logLikelihoods, c) / float64(len(c))
+	mean := simd.Dot(logLikelihoods, c) / float64(len(c))
 	if !portable.Finite(mean) {
 		return fault.Failure(fmt.Errorf("the log-likelihood of row %d is not finite at every draw", row+1))
 	}
-	kernel.Axpy(logLikelihoods, -mean, c)
+	simd.Axpy(logLikelihoods, -mean, c)
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/internal/top"
 )
 
@@ -29,7 +29,7 @@ func MedianSquaredDistance(x *mat.Dense) (float64, error) {
 	for i, a := range rows {
 		for _, b := range rows[:i] {
 			floats.SubTo(difference, x.RawRowView(a), x.RawRowView(b))
-			if d := kernel.Dot(difference, difference); d > 0 {
+			if d := simd.Dot(difference, difference); d > 0 {
 				distances = append(distances, d)
 			}
 		}

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/internal/indices"
 	"github.com/pith/pith/internal/portable"
 	"github.com/pith/pith/internal/progress"
@@ -108,7 +108,7 @@ func masses(weights []float64, n int) ([]float64, error) {
 // read returns some rows, which are read fastest if they ascend.
 func (d *data) read(rows []int) (*mat.Dense, error) {
 	x := mat.NewDense(len(rows), d.columns, nil)
-	kernel.Parallel(len(rows), max(tileRows, len(rows)/8), func(low, high int) {
+	simd.Parallel(len(rows), max(tileRows, len(rows)/8), func(low, high int) {
 		d.source.Rows(rowRange(x, low, high), rows[low:high])
 	})
 	for i, row := range rows {
@@ -161,7 +161,7 @@ func (d *data) addSums(ctx context.Context, dst []float64, a, b cloud, weights [
 		step := d.batch(len(sums))
 		for low := 0; low < len(own) && ctx.Err() == nil; low += step {
 			high := min(low+step, len(own))
-			kernel.AddRBFSums(sums, kernel.View(left.x), kernel.View(right.x).Slice(low, high), own[low:high], d.gamma)
+			simd.AddRBFSums(sums, simd.View(left.x), simd.View(right.x).Slice(low, high), own[low:high], d.gamma)
 		}
 		for i, place := range left.places {
 			dst[place] += sums[i]
@@ -172,7 +172,7 @@ func (d *data) addSums(ctx context.Context, dst []float64, a, b cloud, weights [
 // batch returns how many rows to compare at a time with so many others.
 func (d *data) batch(others int) int {
 	rows := min(batchWork/int64(others*(d.columns+exponentialCost)), batchRows, batchEntries/int64(d.columns))
-	return max(1, int(rows)/kernel.RBFColumns) * kernel.RBFColumns
+	return max(1, int(rows)/simd.RBFColumns) * simd.RBFColumns
 }
 
 // pass visits all the rows in batches, each of which is to be compared with so many others.

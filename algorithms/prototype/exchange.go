@@ -9,7 +9,7 @@ import (
 
 	"github.com/pith/pith/algorithms/constraint"
 	"github.com/pith/pith/algorithms/exchange"
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/portable"
@@ -168,7 +168,7 @@ func (k *Kernel) entries(dst *mat.Dense, rows, cols []int) {
 // entries sets dst to the kernel between two lists of the block's rows.
 func (b block) entries(dst *mat.Dense, rows, cols []int, gamma float64) {
 	if b.stored == nil {
-		kernel.RBF(dst, gather(b.x, rows), gather(b.x, cols), gamma)
+		simd.RBF(dst, gather(b.x, rows), gather(b.x, cols), gamma)
 		return
 	}
 	for i, r := range rows {

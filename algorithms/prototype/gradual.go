@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/indices"
@@ -76,8 +76,8 @@ func GradualThresholding(ctx context.Context, k *Kernel, sizes []int, seed uint6
 		progress := min(1, float64(step+1)/gradualShrinkSteps)
 		for i := range paths {
 			stepped := ahead.RawRowView(i)
-			kernel.Axpy(stepped, -1/eigenvalues[i], products.RawRowView(i))
-			kernel.Axpy(stepped, 1/eigenvalues[i], k.means)
+			simd.Axpy(stepped, -1/eigenvalues[i], products.RawRowView(i))
+			simd.Axpy(stepped, 1/eigenvalues[i], k.means)
 			paths[i].threshold(stepped, progress)
 		}
 	}
@@ -173,7 +173,7 @@ func (k *Kernel) multiplyRows(dst, vectors *mat.Dense) {
 				to[p] = from[point]
 			}
 		}
-		kernel.MulTrans(&product, b.stored, &part)
+		simd.MulTrans(&product, b.stored, &part)
 		from := product.RawMatrix()
 		for i := range count {
 			to := dst.RawRowView(i)

@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/progress"
 )
@@ -76,7 +76,7 @@ func (h *herd) add(point int, weight float64) {
 	h.taken[point] = weight > 0
 	points, row := h.rows.row(point)
 	if len(points) == len(h.fitted) {
-		kernel.Axpy(h.fitted, weight, row)
+		simd.Axpy(h.fitted, weight, row)
 		return
 	}
 	for p, other := range points {

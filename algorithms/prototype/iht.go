@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/pith/pith/algorithms/iht"
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/portable"
 )
@@ -155,7 +155,7 @@ func (k *Kernel) largestEigenvalue(w sparse.Weights) float64 {
 		v, next := slices.Repeat([]float64{1}, len(s.rows)), make([]float64, len(s.rows))
 		for range powers {
 			floats.Scale(1/portable.Norm(v), v)
-			kernel.MulVec(next, gram, v)
+			simd.MulVec(next, gram, v)
 			v, next = next, v
 		}
 		largest = max(largest, portable.Norm(v))

@@ -15,7 +15,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/indices"
 	"github.com/pith/pith/internal/portable"
@@ -164,7 +164,7 @@ func (b block) fill(ctx context.Context, gamma float64, weights []float64, visit
 				return nil, err
 			}
 			reshape(&entries, bottom-top, right-left)
-			kernel.RBF(&entries, rowRange(b.x, top, bottom), rowRange(b.x, left, right), gamma)
+			simd.RBF(&entries, rowRange(b.x, top, bottom), rowRange(b.x, left, right), gamma)
 			for i := top; i < bottom; i++ {
 				row, own := entries.RawRowView(i-top), 1.0
 				if left == top {
@@ -174,10 +174,10 @@ func (b block) fill(ctx context.Context, gamma float64, weights []float64, visit
 					sums[i] += portable.Sum(row)
 				} else {
 					own = weights[i]
-					sums[i] += kernel.Dot(row, weights[left:right])
+					sums[i] += simd.Dot(row, weights[left:right])
 				}
 				if left > top {
-					kernel.Axpy(sums[left:right], own, row)
+					simd.Axpy(sums[left:right], own, row)
 				}
 			}
 			if b.stored != nil {
@@ -247,15 +247,15 @@ func (k *Kernel) multiply(dst []float64, w sparse.Weights) {
 // combine sets dst to the weighted sum of some rows of the block.
 func (b block) combine(dst []float64, s share, gamma float64) {
 	if b.stored != nil {
-		kernel.Combine(dst, b.stored, s.rows, s.weights)
+		simd.Combine(dst, b.stored, s.rows, s.weights)
 		return
 	}
 	chosen := gather(b.x, s.rows)
 	var entries mat.Dense
 	for low, high := range tiles(len(dst)) {
 		reshape(&entries, high-low, len(s.rows))
-		kernel.RBF(&entries, rowRange(b.x, low, high), chosen, gamma)
-		kernel.MulVec(dst[low:high], &entries, s.weights)
+		simd.RBF(&entries, rowRange(b.x, low, high), chosen, gamma)
+		simd.MulVec(dst[low:high], &entries, s.weights)
 	}
 }
 
@@ -277,7 +277,7 @@ func (k *Kernel) sums(points []int, w sparse.Weights) []float64 {
 		}
 		x, sums := k.blocks[c].x, make([]float64, len(places[c]))
 		own := gather(x, pick(k.position, pick(points, places[c])))
-		kernel.AddRBFSums(sums, kernel.View(own), kernel.View(gather(x, s.rows)), s.weights, k.gamma)
+		simd.AddRBFSums(sums, simd.View(own), simd.View(gather(x, s.rows)), s.weights, k.gamma)
 		for i, place := range places[c] {
 			all[place] = sums[i]
 		}

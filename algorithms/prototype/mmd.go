@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/indices"
@@ -52,7 +52,7 @@ func (k *Kernel) loss(w sparse.Weights) float64 {
 			among := block{x: gather(b.x, s.rows)}
 			among.combine(product, share{indices.UpTo(len(s.rows)), s.weights}, k.gamma)
 		} else {
-			kernel.MulVec(product, b.among(s.rows, k.gamma), s.weights)
+			simd.MulVec(product, b.among(s.rows, k.gamma), s.weights)
 		}
 		for i, row := range s.rows {
 			loss += float64(s.weights[i] * (product[i] - 2*k.means[b.points[row]]))

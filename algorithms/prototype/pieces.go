@@ -12,7 +12,7 @@ import (
 
 	"github.com/pith/pith/algorithms/constraint"
 	"github.com/pith/pith/algorithms/exchange"
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/indices"
@@ -161,7 +161,7 @@ func (s *piecewise) directionKey(chosen []int) func(point int) float64 {
 	floats.Sub(direction, row(chosen[s.rng.IntN(len(chosen))]))
 	return func(point int) float64 {
 		// t/(1 + |t|) keeps the order of t, and stays within ±1.
-		along := float64(k.gamma * kernel.Dot(direction, row(point)))
+		along := float64(k.gamma * simd.Dot(direction, row(point)))
 		return float64(2*k.blockOf[point]) + along/(1+math.Abs(along))
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/internal/top"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
@@ -185,7 +185,7 @@ func (f activeSet) admit() (loss float64, entered bool) {
 	nu := f.multiplier()
 	for _, a := range f {
 		gains := make([]float64, len(a.points))
-		kernel.Combine(gains, a.gram, a.free, a.weights)
+		simd.Combine(gains, a.gram, a.free, a.weights)
 		for i, j := range a.free {
 			loss += float64(a.weights[i] * (gains[j] + float64(ridge*a.weights[i]) - 2*a.means[j]))
 			gains[j] = math.Inf(1)

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 )
 
 const (
@@ -107,7 +107,7 @@ func reshape(m *mat.Dense, rows, columns int) {
 func squaredDistances(dst, a, b *mat.Dense) {
 	aNorms, bNorms := squaredNorms(a), squaredNorms(b)
 	reshape(dst, len(aNorms), len(bNorms))
-	kernel.MulTrans(dst, a, b)
+	simd.MulTrans(dst, a, b)
 	for i, aNorm := range aNorms {
 		row := dst.RawRowView(i)
 		for j, bNorm := range bNorms {
@@ -119,7 +119,7 @@ func squaredDistances(dst, a, b *mat.Dense) {
 func squaredNorms(x *mat.Dense) []float64 {
 	norms := make([]float64, x.RawMatrix().Rows)
 	for i := range norms {
-		norms[i] = kernel.Dot(x.RawRowView(i), x.RawRowView(i))
+		norms[i] = simd.Dot(x.RawRowView(i), x.RawRowView(i))
 	}
 	return norms
 }

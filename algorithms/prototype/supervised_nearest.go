@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/internal/top"
 	"github.com/pith/pith/internal/portable"
 	"github.com/pith/pith/internal/progress"
@@ -100,15 +100,15 @@ func (t *TrainingSet) listNearest(ctx context.Context, memory int64) error {
 	affordable := int(min(longestList, memory/nearRowBytes/int64(count)))
 	t.listed = min(t.n-1, max(shortestList, affordable))
 	t.nearest = make([][]nearRow, count)
-	queries := kernel.View(t.queries)
-	var rows kernel.Packed
+	queries := simd.View(t.queries)
+	var rows simd.Packed
 	rows.PackTransposed(queries.Slice(0, t.n))
 	listed := progress.Counter(ctx, "listing neighbours", count)
-	kernel.Parallel(count, listBlock, func(low, high int) {
+	simd.Parallel(count, listBlock, func(low, high int) {
 		if ctx.Err() != nil {
 			return
 		}
-		dots := kernel.NewMatrix(listBatch, t.n)
+		dots := simd.NewMatrix(listBatch, t.n)
 		for first := low; first < high && ctx.Err() == nil; first += listBatch {
 			end := min(first+listBatch, high)
 			rows.Multiply(dots.Slice(0, end-first), queries.Slice(first, end), false)

@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 )
 
 const (
@@ -125,7 +125,7 @@ type computedVotes struct {
 func (p *computedVotes) influences(rows []int) []influence {
 	t := p.set
 	reshape(&p.dots, len(t.sources), len(rows))
-	kernel.MulTrans(&p.dots, t.queries, gather(t.queries, rows))
+	simd.MulTrans(&p.dots, t.queries, gather(t.queries, rows))
 	for len(p.found) < len(rows) {
 		p.found = append(p.found, influence{})
 	}
@@ -150,7 +150,7 @@ func (p *computedVotes) voters(query int, selected []bool) iter.Seq2[int, float3
 			if !isPrototype || row == t.sources[query] {
 				continue
 			}
-			dot := kernel.Dot(t.queries.RawRowView(query), t.queries.RawRowView(row))
+			dot := simd.Dot(t.queries.RawRowView(query), t.queries.RawRowView(row))
 			if !yield(row, t.closeness(query, row, dot)) {
 				return
 			}

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/internal/indices"
 	"github.com/pith/pith/internal/portable"
 )
@@ -62,7 +62,7 @@ func (k *Kernel) thin(points []int, size int, rng *rand.Rand) []int {
 	n := len(points)
 	gram, means := mat.NewDense(n, n, nil), make([]float64, n)
 	k.entries(gram, points, points)
-	kernel.MulVec(means, gram, slices.Repeat([]float64{1 / float64(n)}, n))
+	simd.MulVec(means, gram, slices.Repeat([]float64{1 / float64(n)}, n))
 
 	parts := [][]int{indices.UpTo(n)}
 	for len(parts[0]) > size {
@@ -82,14 +82,14 @@ func (k *Kernel) thin(points []int, size int, rng *rand.Rand) []int {
 	weight, fitted := 1/float64(size), make([]float64, n)
 	weights, losses := slices.Repeat([]float64{weight}, size), make([]float64, len(parts))
 	for i, part := range parts {
-		kernel.Combine(fitted, gram, part, weights)
+		simd.Combine(fitted, gram, part, weights)
 		losses[i] = portable.Sum(pick(fitted, part)) - 2*portable.Sum(pick(means, part))
 	}
 	chosen := parts[firstNear(losses, floats.Min(losses))]
-	kernel.Combine(fitted, gram, chosen, weights)
+	simd.Combine(fitted, gram, chosen, weights)
 	costs := make([]float64, n)
 	for i, out := range chosen {
-		kernel.Axpy(fitted, -weight, gram.RawRowView(out))
+		simd.Axpy(fitted, -weight, gram.RawRowView(out))
 		floats.SubTo(costs, fitted, means)
 		for _, other := range chosen {
 			if other != out {
@@ -97,7 +97,7 @@ func (k *Kernel) thin(points []int, size int, rng *rand.Rand) []int {
 			}
 		}
 		chosen[i] = firstNear(costs, floats.Min(costs))
-		kernel.Axpy(fitted, weight, gram.RawRowView(chosen[i]))
+		simd.Axpy(fitted, weight, gram.RawRowView(chosen[i]))
 	}
 	return pick(points, chosen)
 }
@@ -128,8 +128,8 @@ func halve(gram *mat.Dense, points []int, failure float64, rng *rand.Rand) (firs
 			x, y = y, x
 		}
 		first, second = append(first, x), append(second, y)
-		kernel.Axpy(surplus, 1, gram.RawRowView(y))
-		kernel.Axpy(surplus, -1, gram.RawRowView(x))
+		simd.Axpy(surplus, 1, gram.RawRowView(y))
+		simd.Axpy(surplus, -1, gram.RawRowView(x))
 	}
 	return first, second
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/pith/pith/algorithms/internal/active"
 	"github.com/pith/pith/algorithms/internal/frame"
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/portable"
@@ -34,7 +34,7 @@ func frankWolfe(ctx context.Context, f *frame.Frame) (sparse.Weights, solver.Sta
 		}
 		way := f.Residual(vertex)
 		floats.SubTo(way, residual, way)
-		step := min(1, kernel.Dot(way, residual)/kernel.Dot(way, way))
+		step := min(1, simd.Dot(way, residual)/simd.Dot(way, way))
 		if !(step > 0) {
 			return w, false
 		}
@@ -47,7 +47,7 @@ func frankWolfe(ctx context.Context, f *frame.Frame) (sparse.Weights, solver.Sta
 	set := active.New(f)
 	set.Optimise(context.WithoutCancel(ctx), w.Points)
 	w = set.Weights()
-	if reached := f.Record(w, kernel.Norm(f.Residual(w))); reached != "" {
+	if reached := f.Record(w, simd.Norm(f.Residual(w))); reached != "" {
 		status = reached
 	}
 	return w, status, nil

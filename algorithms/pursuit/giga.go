@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/pith/pith/algorithms/internal/frame"
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/portable"
@@ -33,7 +33,7 @@ type geodesic struct {
 // residual points along the geodesic from v to the target.
 func (g geodesic) next(w sparse.Weights, residual []float64) (sparse.Weights, bool) {
 	v := floats.SubTo(make([]float64, len(residual)), g.Target, residual)
-	length := kernel.Norm(v)
+	length := simd.Norm(v)
 	if length > 0 {
 		floats.Scale(1/length, v)
 	}
@@ -43,8 +43,8 @@ func (g geodesic) next(w sparse.Weights, residual []float64) (sparse.Weights, bo
 	}
 	// The best fit in the plane of v and the row x is a·v + b·x.
 	across := portable.AddScaledTo(make([]float64, len(v)), g.X.Row(best), -g.along[best], v)
-	b := kernel.Dot(across, residual) / kernel.Dot(across, across)
-	a := kernel.Dot(g.Target, v) - float64(b*g.along[best])
+	b := simd.Dot(across, residual) / simd.Dot(across, across)
+	a := simd.Dot(g.Target, v) - float64(b*g.along[best])
 	switch {
 	case !(b > 0):
 		return w, false

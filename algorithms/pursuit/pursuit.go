@@ -8,7 +8,7 @@ import (
 	"context"
 
 	"github.com/pith/pith/algorithms/internal/frame"
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
 )
@@ -22,7 +22,7 @@ func pursue(ctx context.Context, f *frame.Frame, next selection) (sparse.Weights
 	var w sparse.Weights
 	for made := 0; ; made++ {
 		residual := f.Residual(w)
-		status := f.Record(w, kernel.Norm(residual))
+		status := f.Record(w, simd.Norm(residual))
 		switch {
 		case status != "":
 			return w, status, nil

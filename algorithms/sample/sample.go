@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat/sampleuv"
 
 	"github.com/pith/pith/algorithms/internal/frame"
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
 )
@@ -76,7 +76,7 @@ func draw(_ context.Context, f *frame.Frame) (sparse.Weights, solver.Status, err
 	if len(w.Points) == 0 {
 		return w, solver.NoAlignedPoint, nil
 	}
-	if status := f.Record(w, kernel.Norm(f.Residual(w))); status != "" {
+	if status := f.Record(w, simd.Norm(f.Residual(w))); status != "" {
 		return w, status, nil
 	}
 	return w, solver.SizeReached, nil
@@ -96,8 +96,8 @@ func rescale(f *frame.Frame, w sparse.Weights) {
 	} else if !f.TargetIsSum {
 		fit, factor := make([]float64, f.X.Cols), 0.0
 		f.X.AddRows(fit, w.Points, w.Values)
-		if along := kernel.Dot(fit, f.Target); along > 0 {
-			factor = along / kernel.Dot(fit, fit)
+		if along := simd.Dot(fit, f.Target); along > 0 {
+			factor = along / simd.Dot(fit, fit)
 		}
 		floats.Scale(factor, w.Values)
 	}

@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/pith/pith/algorithms/internal/frame"
-	"github.com/pith/pith/algorithms/internal/kernel"
 	"github.com/pith/pith/algorithms/internal/qr"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 )
 
@@ -39,7 +39,7 @@ func (s *Set) Optimise(ctx context.Context, candidates []int) (improved bool) {
 	correlation := make([]float64, len(candidates))
 	residual := s.f.Residual(sparse.Weights{Points: s.points, Values: s.weights})
 	for ctx.Err() == nil {
-		length := kernel.Norm(residual)
+		length := simd.Norm(residual)
 		if s.f.Relative(length) <= frame.ExactFit {
 			break
 		}
@@ -59,7 +59,7 @@ func (s *Set) Optimise(ctx context.Context, candidates []int) (improved bool) {
 		}
 		// In exact arithmetic every entry helps; demanding it rules out cycles.
 		residual = s.f.Residual(sparse.Weights{Points: s.points, Values: s.weights})
-		if !(kernel.Norm(residual) < length) {
+		if !(simd.Norm(residual) < length) {
 			break
 		}
 		improved = true

@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/internal/portable"
 )
@@ -85,16 +85,16 @@ func (f *Frame) measure() error {
 // sweep reads X once, and returns the length of the longest row.
 func (f *Frame) sweep() float64 {
 	x := f.X
-	block := max(256, kernel.BlockRows(x.Cols))
+	block := max(256, simd.BlockRows(x.Cols))
 	f.Norms = make([]float64, x.Rows)
-	sums := kernel.NewMatrix((x.Rows+block-1)/block, x.Cols)
-	kernel.Parallel(x.Rows, block, func(low, high int) {
+	sums := simd.NewMatrix((x.Rows+block-1)/block, x.Cols)
+	simd.Parallel(x.Rows, block, func(low, high int) {
 		ones := [4]float64{1, 1, 1, 1}
 		for i := low; i < high; i += len(ones) {
 			four := x.Slice(i, min(i+len(ones), high))
 			four.AddAll(sums.Row(low/block), ones[:])
 			for j := range four.Rows {
-				f.Norms[i+j] = kernel.Norm(four.Row(j))
+				f.Norms[i+j] = simd.Norm(four.Row(j))
 			}
 		}
 	})
@@ -120,7 +120,7 @@ func (f *Frame) rescale() (float64, error) {
 	}
 	_, exponent := math.Frexp(largest)
 	scale := math.Ldexp(1, -max(exponent, -1000))
-	scaled := kernel.NewMatrix(f.X.Rows, f.X.Cols)
+	scaled := simd.NewMatrix(f.X.Rows, f.X.Cols)
 	for i := range f.X.Rows {
 		floats.ScaleTo(scaled.Row(i), scale, f.X.Row(i))
 	}

@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/constraint"
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/portable"
@@ -23,7 +23,7 @@ const ExactFit = 1e-13
 
 // Frame is a checked problem, scaled so that powers of its entries stay finite.
 type Frame struct {
-	X kernel.Matrix
+	X simd.Matrix
 	// Scale is the power of two by which X and the target were multiplied.
 	Scale float64
 	// Norms holds the length of each row.
@@ -61,7 +61,7 @@ func newFrame(p solver.Problem, s solver.Settings) (*Frame, error) {
 	if err := check(p, s); err != nil {
 		return nil, err
 	}
-	f := &Frame{X: kernel.View(p.Vectors), Target: p.Target, TargetIsSum: p.Target == nil, Constraint: p.Constraint, Settings: s}
+	f := &Frame{X: simd.View(p.Vectors), Target: p.Target, TargetIsSum: p.Target == nil, Constraint: p.Constraint, Settings: s}
 	return f, f.measure()
 }
 

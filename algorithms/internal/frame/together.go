@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"iter"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/solver"
 )
 
 // pass is a request for dst = x·v.
 type pass struct {
-	x      kernel.Matrix
+	x      simd.Matrix
 	dst, v []float64
 }
 
@@ -33,7 +33,7 @@ func SolveAll(ctx context.Context, problems []solver.Problem, settings []solver.
 	}
 	for waiting := true; waiting; {
 		var (
-			shared  kernel.Matrix
+			shared  simd.Matrix
 			dsts, v [][]float64
 		)
 		for _, next := range resume {
@@ -59,6 +59,6 @@ func SolveAll(ctx context.Context, problems []solver.Problem, settings []solver.
 	return results, nil
 }
 
-func sameMatrix(a, b kernel.Matrix) bool {
+func sameMatrix(a, b simd.Matrix) bool {
 	return &a.Data[0] == &b.Data[0] && a.Rows == b.Rows && a.Cols == b.Cols && a.Stride == b.Stride
 }

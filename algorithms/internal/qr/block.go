@@ -3,17 +3,17 @@ package qr
 import (
 	"slices"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 )
 
 // AddBlock is [Basis.Add] for each row of x, which it overwrites. It reads the basis a few
 // times in all, not for each row, by block Gram–Schmidt done twice (Barlow and Smoktunowicz, 2013):
 //
 //	X = C₁Q + R₁Q₁,  Q₁ = C₂Q + R₂Q₂,  so  X = (C₁ + R₁C₂)Q + R₁R₂Q₂.
-func (b *Basis) AddBlock(x kernel.Matrix) (kept []bool) {
+func (b *Basis) AddBlock(x simd.Matrix) (kept []bool) {
 	lengths := make([]float64, x.Rows)
 	for i := range lengths {
-		lengths[i] = kernel.Norm(x.Row(i))
+		lengths[i] = simd.Norm(x.Row(i))
 	}
 	b.packed.Pack(b.Q)
 	c1, first := b.rejectBlock(x), New(b.Q.Cols, 0)
@@ -36,8 +36,8 @@ func (b *Basis) AddBlock(x kernel.Matrix) (kept []bool) {
 		second.Add(first.Q.Row(row))
 		coordinates := slices.Concat(c1.Row(i), make([]float64, row+1))
 		for j, r1 := range first.L[row] {
-			kernel.Axpy(coordinates[:old], r1, c2.Row(j))
-			kernel.Axpy(coordinates[old:old+j+1], r1, second.L[j])
+			simd.Axpy(coordinates[:old], r1, c2.Row(j))
+			simd.Axpy(coordinates[old:old+j+1], r1, second.L[j])
 		}
 		b.L = append(b.L, coordinates)
 	}
@@ -46,16 +46,16 @@ func (b *Basis) AddBlock(x kernel.Matrix) (kept []bool) {
 }
 
 // rejectBlock removes from the rows of x their parts in the span, and returns their coordinates.
-func (b *Basis) rejectBlock(x kernel.Matrix) kernel.Matrix {
-	transposed, coordinates := kernel.NewMatrix(b.Q.Rows, x.Rows), kernel.NewMatrix(x.Rows, b.Q.Rows)
-	var rows kernel.Packed
+func (b *Basis) rejectBlock(x simd.Matrix) simd.Matrix {
+	transposed, coordinates := simd.NewMatrix(b.Q.Rows, x.Rows), simd.NewMatrix(x.Rows, b.Q.Rows)
+	var rows simd.Packed
 	rows.PackTransposed(x)
 	rows.Product(transposed, b.Q)
-	kernel.Transpose(coordinates, transposed)
+	simd.Transpose(coordinates, transposed)
 	coordinates.Negate()
 	// Each thread takes half of a usual block.
 	const rowsPerThread = 48
-	kernel.Parallel(x.Rows, rowsPerThread, func(low, high int) {
+	simd.Parallel(x.Rows, rowsPerThread, func(low, high int) {
 		b.packed.Multiply(x.Slice(low, high), coordinates.Slice(low, high), true)
 	})
 	coordinates.Negate()

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 )
 
 // The rows are nearly parallel, two are repeats, and there are more than the columns can hold.
@@ -17,7 +17,7 @@ func TestBlocksFactorAsRowsDo(t *testing.T) {
 	x.Apply(func(int, int, float64) float64 { return 1 + 1e-8*rng.NormFloat64() }, x)
 	x.SetRow(20, x.RawRowView(3))
 	x.SetRow(22, x.RawRowView(21))
-	byRows, byBlocks, overwritten := New(cols, 1e-12), New(cols, 1e-12), kernel.View(mat.DenseCopyOf(x))
+	byRows, byBlocks, overwritten := New(cols, 1e-12), New(cols, 1e-12), simd.View(mat.DenseCopyOf(x))
 	var want, got []bool
 	var kept []float64
 	for i := range rows {

@@ -7,24 +7,24 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/pith/pith/algorithms/internal/kernel"
+	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/internal/portable"
 )
 
 // Basis is the factorisation.
 type Basis struct {
-	Q kernel.Matrix
+	Q simd.Matrix
 	// L[i] holds the i+1 coordinates of row i.
 	L [][]float64
 	// A row is dependent if less than this share of its length is outside the span.
 	tolerance float64
 	scratch   []float64
-	packed    kernel.Packed
+	packed    simd.Packed
 }
 
 // New returns an empty basis for rows of the given length.
 func New(cols int, tolerance float64) *Basis {
-	return &Basis{Q: kernel.NewMatrix(0, cols), tolerance: tolerance}
+	return &Basis{Q: simd.NewMatrix(0, cols), tolerance: tolerance}
 }
 
 // Truncate keeps the first rows.
@@ -36,14 +36,14 @@ func (b *Basis) Truncate(rows int) {
 // Gram-Schmidt is repeated if it shortened v enough to lose orthogonality.
 func (b *Basis) Reject(dst, v []float64) (length float64) {
 	b.scratch = slices.Grow(b.scratch[:0], b.Q.Rows)[:b.Q.Rows]
-	length = kernel.Norm(v)
+	length = simd.Norm(v)
 	for range 2 {
 		b.Q.Dots(b.scratch, v)
 		floats.Add(dst[:b.Q.Rows], b.scratch)
 		floats.Scale(-1, b.scratch)
 		b.Q.AddAll(v, b.scratch)
 		before := length
-		length = kernel.Norm(v)
+		length = simd.Norm(v)
 		if length > before/2 {
 			break
 		}
@@ -60,7 +60,7 @@ func (b *Basis) Add(x []float64) bool {
 	b.Q.Data = append(b.Q.Data, x...)
 	q, coordinates := b.Q.Row(rows), make([]float64, rows+1)
 	length := b.Reject(coordinates, q)
-	if !(length > b.tolerance*kernel.Norm(x)) {
+	if !(length > b.tolerance*simd.Norm(x)) {
 		b.Truncate(rows)
 		return false
 	}
@@ -99,7 +99,7 @@ func (b *Basis) Solve(y []float64) []float64 {
 // SolveLower replaces the head of v by the solution of L·x = v.
 func SolveLower(lower [][]float64, v []float64) {
 	for i, row := range lower {
-		v[i] = (v[i] - kernel.Dot(row[:i], v[:i])) / row[i]
+		v[i] = (v[i] - simd.Dot(row[:i], v[:i])) / row[i]
 	}
 }
 
@@ -108,13 +108,13 @@ func SolveLower(lower [][]float64, v []float64) {
 func CholeskyPivot(lower [][]float64, row []float64, diagonal float64) float64 {
 	SolveLower(lower, row)
 	head := row[:len(lower)]
-	return diagonal - kernel.Dot(head, head)
+	return diagonal - simd.Dot(head, head)
 }
 
 // SolveTransposed replaces v by the solution of Lᵀw = v.
 func SolveTransposed(lower [][]float64, v []float64) {
 	for i := len(v) - 1; i >= 0; i-- {
 		v[i] /= lower[i][i]
-		kernel.Axpy(v[:i], -v[i], lower[i])
+		simd.Axpy(v[:i], -v[i], lower[i])
 	}
 }

@@ -1,10 +1,10 @@
-// Package kernel holds the inner loops: passes over a matrix, matrix products
+// Package simd holds the inner loops: passes over a matrix, matrix products
 // and exponentials. On amd64 it picks AVX2/FMA or AVX-512 code at run time, and
 // elsewhere portable Go. No result depends on the number of threads, nor,
 // but for [LogSigmoid] and [AddRBFSums], on the processor.
-package kernel
+package simd
 
-//go:generate go run -C asm . -out ../simd_amd64.s -stubs ../simd_amd64.go -pkg kernel
+//go:generate go run -C asm . -out ../simd_amd64.s -stubs ../simd_amd64.go -pkg simd
 
 import (
 	"gonum.org/v1/gonum/mat"

@@ -1,6 +1,6 @@
 //go:build !amd64
 
-package kernel
+package simd
 
 func gaussianHead(_, _ []float64, _, _ float64) int { return 0 }
 

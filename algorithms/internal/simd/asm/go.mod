@@ -1,4 +1,4 @@
-module github.com/pith/pith/algorithms/internal/kernel/asm
+module github.com/pith/pith/algorithms/internal/simd/asm
 
 go 1.26.0
 

@@ -1,4 +1,4 @@
-// Command asm writes the kernel package's amd64 assembly. It is a module of its
+// Command asm writes package simd's amd64 assembly. It is a module of its
 // own so that avo is no dependency of pith.
 //
 // The AVX2 and AVX-512 forms of a routine add in the same order, so they give
