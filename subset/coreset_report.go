@@ -7,7 +7,7 @@ import (
 	"github.com/pith/pith/internal/emit"
 )
 
-// CoresetReport is a coreset with its verdict. docs/coresets.md explains each field.
+// CoresetReport is a coreset with its verdict. docs/guide/coresets.md explains each field.
 type CoresetReport struct {
 	Method        string        `json:"method"`
 	Rows          int           `json:"rows"`

@@ -30,7 +30,7 @@ func TestTheExampleOfEachDataCommandRuns(t *testing.T) {
 	}
 }
 
-// The recipe of docs/prototypes-and-sparsify.md: three bins keep the mean and the mean square of six.
+// The recipe of docs/guide/prototypes-and-sparsify.md: three bins keep the mean and the mean square of six.
 func TestAHistogramKeepsItsMoments(t *testing.T) {
 	t.Chdir(t.TempDir())
 	put(t, "bins.csv", "value,square\n1,1\n2,4\n3,9\n4,16\n5,25\n6,36\n")

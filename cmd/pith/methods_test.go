@@ -37,7 +37,7 @@ func putText(t *testing.T, path, text string) {
 // guideBlocks returns the blocks of code in a language from the guide to adding a method.
 func guideBlocks(t *testing.T, language string) (blocks []string) {
 	t.Helper()
-	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(textOf(t, "../../docs/adding-a-method.md"), -1) {
+	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(textOf(t, "../../docs/contributing/adding-a-method.md"), -1) {
 		blocks = append(blocks, match[1])
 	}
 	return blocks

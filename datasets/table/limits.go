@@ -6,7 +6,7 @@ import (
 	"github.com/pith/pith/internal/large"
 )
 
-// The limits of docs/input.md.
+// The limits of docs/guide/input.md.
 const (
 	maxColumns    = 100_000
 	maxCell       = 1 << 20  // bytes

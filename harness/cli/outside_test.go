@@ -18,7 +18,7 @@ func TestGuideBuildsOutside(t *testing.T) {
 	const module = "github.com/pith/pith"
 	root, err := filepath.Abs(filepath.Join("..", ".."))
 	must(t, err)
-	guide := strings.ReplaceAll(read(t, filepath.Join(root, "docs", "adding-an-experiment.md")), "\r\n", "\n")
+	guide := strings.ReplaceAll(read(t, filepath.Join(root, "docs", "contributing", "adding-an-experiment.md")), "\r\n", "\n")
 	_, section, _ := strings.Cut(guide, "## Your own paper\n")
 	block := func(language string) string {
 		match := regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindStringSubmatch(section)

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/pith/pith/internal/manual"
 )
 
 // example matches a block of commands or of code, with any comment that names the test that runs it instead.
@@ -40,8 +42,11 @@ func TestEveryCommandInTheManualRuns(t *testing.T) {
 	run(t, clone, "sh", `pip install -q --no-index --no-deps --no-build-isolation --target "$PYTHONPATH" ./bindings/python
 		R CMD INSTALL bindings/r; go install ./cmd/pith; python internal/doctables/testdata/examples.py`)
 
-	pages, _ := filepath.Glob(filepath.Join(clone, "docs", "*.md"))
-	for _, page := range append([]string{filepath.Join(clone, "README.md")}, pages...) {
+	pages, err := manual.Pages(clone)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, page := range pages {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			text, err := os.ReadFile(page)
 			if err != nil {

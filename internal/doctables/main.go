@@ -9,11 +9,11 @@ package main
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/pith/pith/internal/atomicfile"
+	"github.com/pith/pith/internal/manual"
 	"github.com/pith/pith/internal/markdown"
 )
 
@@ -38,12 +38,12 @@ func main() {
 
 // stalePages returns the new text of each page whose tables are out of date.
 func stalePages(p project) (map[string]string, error) {
-	pages, err := filepath.Glob(filepath.Join(p.root, "docs", "*.md"))
+	pages, err := manual.Pages(p.root)
 	if err != nil {
 		return nil, err
 	}
 	stale := map[string]string{}
-	for _, page := range append(pages, filepath.Join(p.root, "README.md")) {
+	for _, page := range pages {
 		old, err := os.ReadFile(page)
 		if err != nil {
 			return nil, err

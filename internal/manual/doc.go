@@ -1,2 +1,0 @@
-// Package manual holds only tests. They keep the promise that a program which follows a release's manual still works.
-package manual
