@@ -66,7 +66,7 @@ linters:
             - { pkg: github.com/pith/pith/experiments, desc: imports run downward }
             - { pkg: github.com/pith/pith/subset, desc: imports run downward }
         internal:
-          files: ["${config-path}/internal/**"]
+          files: ["${config-path}/internal/**", "!**/internal/manual/*_test.go"]
           deny:
             - { pkg: github.com/pith/pith/algorithms, desc: imports run downward }
             - { pkg: github.com/pith/pith/datasets, desc: imports run downward }

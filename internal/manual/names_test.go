@@ -12,9 +12,14 @@ import (
 	"github.com/pith/pith/algorithms/amp"
 	"github.com/pith/pith/algorithms/constraint"
 	"github.com/pith/pith/algorithms/exchange"
+	_ "github.com/pith/pith/algorithms/iht"
+	_ "github.com/pith/pith/algorithms/lasso"
 	"github.com/pith/pith/algorithms/lattice"
 	"github.com/pith/pith/algorithms/model"
+	_ "github.com/pith/pith/algorithms/nnls"
 	"github.com/pith/pith/algorithms/prototype"
+	_ "github.com/pith/pith/algorithms/pursuit"
+	_ "github.com/pith/pith/algorithms/sample"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/datasets/table"
@@ -37,7 +42,7 @@ var (
 	_ func(ctx, table.Source, subset.CoresetSpec) (*subset.CoresetReport, error)     = subset.Coreset
 	_ func(ctx, table.Source, subset.PrototypeSpec) (*subset.PrototypeReport, error) = subset.Prototypes
 	_ func(ctx, table.Source, subset.SparsifySpec) (*subset.SparsifyReport, error)   = subset.Sparsify
-	_                                                                                = subset.Solve
+	_ func(ctx, *mat.Dense, subset.SolveSpec) (*subset.SolveReport, error)           = subset.Solve
 	_ error                                                                          = subset.ErrFailed
 	_ func(table.Options, ...string) table.Source                                    = table.Files
 	_ func(...table.Column) table.Source                                             = table.Memory
@@ -45,9 +50,24 @@ var (
 	_ func(string, []string) table.Column                                            = table.Labels
 	_ func(subset.Selection, string, table.WriteOptions) ([]string, error)           = subset.Selection.Write
 
+	// "A spec's fields are named after the flags."
+	_ = subset.Sizing{Size: 1, Quota: "", Quotas: map[string]int{}, MinPerGroup: new(1), Margins: true}
 	_ = subset.CoresetSpec{
-		Model: "", Formula: []string{}, Group: []string{}, Seed: 1, OnWarning: func(subset.Warning) {},
-		Sizing: subset.Sizing{Size: 1, MinPerGroup: new(1)},
+		Model: "", Formula: []string{}, Response: "", Predictors: []string{}, Success: "", PriorScale: 1.5,
+		Weights: "", Offset: "", Exposure: "", NoiseScale: 1.5, DegreesOfFreedom: 1.5, Levels: map[string][]string{},
+		LogLik: &mat.Dense{}, Group: []string{}, Categorical: []string{}, Sizing: subset.Sizing{}, Method: "", Seed: 1,
+		Covariance: true, NoAdvice: true, OnWarning: func(subset.Warning) {},
+	}
+	_ = subset.PrototypeSpec{
+		Features: []string{}, Label: "", Group: []string{}, Categorical: []string{}, Weights: "", Sizing: subset.Sizing{},
+		Keep: new(table.Source), EqualWeights: true, Test: new(table.Source), Bandwidth: 1.5, Metric: "", Scale: "",
+		Method: "", Seed: 1, OnWarning: func(subset.Warning) {},
+	}
+	_ = subset.SparsifySpec{Size: 1, Columns: []string{}, Loss: "", Seed: 1, OnWarning: func(subset.Warning) {}}
+	_ = subset.SolveSpec{
+		Target: []float64{}, Method: "", Groups: []subset.Grouping{}, Sizing: subset.Sizing{},
+		Lower: map[string]int{}, Upper: map[string]int{}, Caps: map[string]int{},
+		Floor: 1.5, Total: new(1.5), GroupTotals: map[string]float64{}, KeepGroupSizes: true,
 	}
 	_ = subset.CoresetReport{ModelReport: subset.ModelReport{Verdict: ""}, Selection: subset.Selection{Rows: []int{}, Weights: []float64{}}}
 )
@@ -62,6 +82,14 @@ var (
 	_ = algorithms.Method{Traits: algorithms.Traits{Quotas: true, Totals: true, Floor: true, Matroids: true}}
 	_ = constraint.WeightRule{Floor: 1, Totals: []float64{}, Groups: []int{}}
 	_ = limited.Approximate
+	_ = constraint.Cap{Points: []int{}, Most: 1}
+	_ = constraint.Margin{Groups: []int{}, Caps: []int{}}
+	_ = exchange.KernelProblem{Entries: func(*mat.Dense, []int, []int) {}, Products: []float64{}, TargetSquare: 1.5, Constraint: limited(nil)}
+
+	_ constraint.Matroid = interface {
+		Len() int
+		Allows([]int) bool
+	}(nil)
 
 	_    func(ctx, exchange.KernelProblem, solver.Settings) (solver.Result, error) = exchange.SolveKernel
 	_    func(int, int) (limited, error)                                           = constraint.Uniform
@@ -95,9 +123,15 @@ var (
 	_, _, _, _, _ = lattice.IHT, lattice.Combine, lattice.Lattice.Function, lattice.Lattice.Tabulate, lattice.Lattice.Random
 	_             = lattice.Problem{Lattice: lattice.Lattice{}, Loss: nil, Size: 1}
 	_, _, _       = lattice.Result{}.Distribution.Support, lattice.Result{}.Loss, lattice.Result{}.Status
+	_, _          = lattice.Result{}.Trace, lattice.Result{}.Supports
+
+	_ lattice.Functional = interface {
+		Value(lattice.Distribution) (float64, error)
+		Derivative(lattice.Distribution) (lattice.Function, error)
+	}(nil)
 )
 
-// prototypes-and-sparsify.md, reproduction-prototypes.md and architecture.md
+// prototypes-and-sparsify.md, reproduction/prototypes.md and architecture.md
 var (
 	_    func(ctx, *mat.Dense, []float64) ([]float64, error) = amp.Estimate
 	_, _                                                     = prototype.IHTSettings{}.Retry, prototype.Supervised
