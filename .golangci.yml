@@ -82,7 +82,7 @@ linters:
       - linters: [forbidigo]
         path-except: ^(algorithms|experiments)/
       - linters: [forbidigo]
-        path: _test\.go$|^algorithms/(coreset|model|design)/|/asm/|logsigmoid|^experiments/(real_data|regression|group_robustness|wide_models|solver_comparison|iht_convergence)
+        path: _test\.go$|^algorithms/(coreset|model|design)/|/asm/|logsigmoid|^experiments/(ours/(real_data|regression|group_robustness|wide_models|solver_comparison)|coresetpaper/lemmac3|internal/loglik)
 
 issues:
   max-issues-per-linter: 0

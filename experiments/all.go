@@ -1,31 +1,27 @@
-// Package experiments holds the figures of the two papers, and our controls and
-// extensions, each as a [harness.Experiment]. Their parameters are in paper.toml.
+// Package experiments lists the figures and theorems of the two papers, and our
+// own experiments, each as a [harness.Experiment]. Their parameters are in paper.toml.
 package experiments
 
-import "github.com/pith/pith/harness"
+import (
+	"github.com/pith/pith/experiments/coresetpaper"
+	"github.com/pith/pith/experiments/ours"
+	"github.com/pith/pith/experiments/sparsepaper"
+	"github.com/pith/pith/harness"
+)
 
 // All returns every experiment, in the order in which they are reported.
 func All() []harness.Registered {
-	return []harness.Registered{
-		distributionShift(),
-		heuristicVsProposed(),
-		sparseL2(),
-		sparseKL(),
-		distributionCompression(),
-		datasetCompression(),
-		datasetCompressionUSPS(),
-		matroidConstraints(),
-		ihtConvergence(),
-		projectionHardness(),
-		distributionIHTConvergence(),
-		solverComparison(),
-		realDataCoresets(randVisitsStudy),
-		realDataCoresets(adultIncomeStudy),
-		realDataCoresets(bikeRentalsStudy),
-		wideModels(),
-		groupRobustness(randSpendingStudy),
-		groupRobustness(adultPooledStudy),
-		groupRobustness(bikeDemandStudy),
-		prototypeComparison(),
-	}
+	return append([]harness.Registered{
+		coresetpaper.Figure1Left(),
+		coresetpaper.Figure1Right(),
+		sparsepaper.Figure2a(),
+		sparsepaper.Figure2b(),
+		sparsepaper.Figures3aAnd4(),
+		sparsepaper.Figure3bDigits(),
+		sparsepaper.Figure3bUSPS(),
+		coresetpaper.Lemma31(),
+		coresetpaper.LemmaC3(),
+		sparsepaper.Theorems1To3(),
+		sparsepaper.Theorem4(),
+	}, ours.All()...)
 }

@@ -1,0 +1,31 @@
+package ours
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/pith/pith/algorithms/model"
+	"github.com/pith/pith/experiments/internal/numeric"
+)
+
+// With many more rows than second moments, the rivals must reach the posterior, as their theory says.
+func TestTheRivalsConvergeOnANarrowModel(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	data := regression{family: model.Logistic, x: numeric.NormalMatrix(rng, 3000, 3), y: make([]float64, 3000)}
+	for i := range data.y {
+		data.y[i] = numeric.Indicator(data.x.At(i, 0)+2*rng.NormFloat64() > 0)
+	}
+	trial, err := newWideTrial(t.Context(), wideParams{Draws: 200, NewtonSteps: 20, Regularisation: 1e-6}, data, rng)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, method := range wideMethods[4:] {
+		w, err := method.build(trial, t.Context(), 100, rng)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if divergence, err := divergenceFrom(t.Context(), trial.full, trial.model, w); err != nil || divergence > 0.01 {
+			t.Errorf("%s ends at %g, %v", method.name, divergence, err)
+		}
+	}
+}
