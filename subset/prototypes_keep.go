@@ -2,6 +2,7 @@ package subset
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/pith/pith/datasets/table"
 	"github.com/pith/pith/internal/indices"
 	"github.com/pith/pith/internal/plural"
+	"github.com/pith/pith/internal/textfile"
 )
 
 // keptRows finds the rows of an earlier selection among the complete rows, in ascending order.
@@ -31,6 +33,9 @@ func (s PrototypeSpec) keptRows(ctx context.Context, d *data) ([]int, error) {
 
 func readKept(ctx context.Context, selection table.Source, d *data) ([]int, error) {
 	t, err := selection.Open(ctx)
+	if invalid, ok := errors.AsType[textfile.InvalidError](err); ok {
+		return nil, invalid // Selections are written in UTF-8, whatever the table's encoding.
+	}
 	if err != nil {
 		return nil, err
 	}

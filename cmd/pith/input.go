@@ -28,7 +28,7 @@ func (o *inputFlags) register(flags *pflag.FlagSet, categorical *[]string) {
 func (o *inputFlags) registerLayout(flags *pflag.FlagSet) {
 	flags.StringVar(&o.separator, "separator", "", "`character` between cells, or tab or space (default: detected)")
 	flags.StringVar(&o.decimal, "decimal", "", "decimal `mark`: point or comma (default: detected)")
-	flags.StringVar(&o.Encoding, "encoding", "", "`name` of the text encoding, such as windows-1251 (default: detected)")
+	flags.StringVar(&o.Encoding, "encoding", "", "`name` of the text encoding, such as windows-1252 (default: UTF-8, or what a byte-order mark says)")
 	flags.StringVar(&o.header, "header", "auto", "whether the first line holds names: yes, no or auto")
 	flags.IntVar(&o.HeaderRows, "header-rows", 0, "the header takes `N` rows, of which the first holds the names (default 1)")
 	flags.StringSliceVar(&o.Names, "names", nil, "`names` for all the columns, in order")

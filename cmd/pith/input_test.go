@@ -40,6 +40,30 @@ func TestInputFlags(t *testing.T) {
 	}
 }
 
+func TestAnEncodingIsNeverGuessed(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const lodz, poznan = "\xa3\xf3d\x9f", "Pozna\xf1" // in Windows-1250
+	text := "y,x,town\n"
+	for i := range 40 {
+		text += fmt.Sprintf("%d,%d,%s\n", i*i%7, i, []string{lodz, poznan}[i%2])
+	}
+	put(t, "t.csv", text)
+	put(t, "x.csv", "a,b\n1,0\n0,1\n")
+	put(t, "towns.txt", "town\n"+lodz+"\n"+poznan+"\n")
+	for _, command := range []string{
+		"coreset t.csv --model linear --response y --group town --size 20 --json",
+		"solve x.csv --groups towns.txt --size 2 --json",
+	} {
+		status, _, stderr := invoke(t, command)
+		if status != 2 || !strings.Contains(stderr, "line 2 is not UTF-8") || !strings.Contains(stderr, "--encoding windows-1252") {
+			t.Errorf("%s: status %d, %s", command, status, stderr)
+		}
+		if _, stdout, stderr := invoke(t, command+" --encoding windows-1250"); !strings.Contains(stdout, "Łódź") {
+			t.Errorf("%s: %s%s", command, stdout, stderr)
+		}
+	}
+}
+
 func TestMessagesSpellOptionsAsFlags(t *testing.T) {
 	got := spell(`[MinPerGroup] and [Size], but not "a [Size] \" [Quota]" or x[1] or [NA]`)
 	if want := `--min-per-group and --size, but not "a [Size] \" [Quota]" or x[1] or [NA]`; got != want {

@@ -66,7 +66,7 @@ func (o *solveFlags) run(cmd *cobra.Command, args []string) (err error) {
 			return fmt.Errorf("--target: %w", err)
 		}
 	}
-	notes, err := o.limits.readGroups(o.spec.Groups, vectors.RawMatrix().Rows)
+	notes, err := o.limits.readGroups(o.spec.Groups, vectors.RawMatrix().Rows, o.input.Encoding)
 	// An interrupted solver has its best so far to write, but an interrupted reading has nothing.
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
@@ -89,7 +89,7 @@ func (o *solveFlags) check(cmd *cobra.Command, path string) (err error) {
 	if iterations := o.spec.Settings.Iterations; cmd.Flags().Changed("iterations") && iterations < 1 {
 		return fmt.Errorf("--iterations is %d, but must be at least 1", iterations)
 	}
-	if err := o.limits.fill(&o.spec, cmd.Flags()); err != nil {
+	if err := o.limits.fill(&o.spec, cmd.Flags(), o.input.Encoding); err != nil {
 		return err
 	}
 	o.matrix.Options, err = o.input.options(cmd)

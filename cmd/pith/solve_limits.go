@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pith/pith/internal/suggest"
-	"github.com/pith/pith/internal/textenc"
+	"github.com/pith/pith/internal/textfile"
 	"github.com/pith/pith/subset"
 )
 
@@ -44,8 +44,8 @@ func (o *limitFlags) register(flags *pflag.FlagSet) {
 }
 
 // fill gives a spec its constraint, with groupings that have no labels yet.
-func (o *limitFlags) fill(spec *subset.SolveSpec, flags *pflag.FlagSet) error {
-	given, err := o.readFile(flags)
+func (o *limitFlags) fill(spec *subset.SolveSpec, flags *pflag.FlagSet, encoding string) error {
+	given, err := o.readFile(flags, encoding)
 	if err != nil {
 		return err
 	}
@@ -63,13 +63,13 @@ func (o *limitFlags) fill(spec *subset.SolveSpec, flags *pflag.FlagSet) error {
 
 // readFile adds the options of --constraints, and returns a test of whether an
 // option was given there or as a flag.
-func (o *limitFlags) readFile(flags *pflag.FlagSet) (given func(string) bool, err error) {
+func (o *limitFlags) readFile(flags *pflag.FlagSet, encoding string) (given func(string) bool, err error) {
 	if o.file == "" {
 		return flags.Changed, nil
 	}
-	text, err := textenc.ReadFile(o.file, 1<<20)
+	text, err := textfile.Read(o.file, encoding, 1<<20)
 	if err != nil {
-		return nil, err
+		return nil, textfile.Advise(err)
 	}
 	meta, err := toml.Decode(text, o)
 	if err != nil {
@@ -96,12 +96,12 @@ func (o *limitFlags) readFile(flags *pflag.FlagSet) (given func(string) bool, er
 }
 
 // readGroups reads a label a line. One line more than there are rows is a header.
-func (o *limitFlags) readGroups(groups []subset.Grouping, rows int) (notes []string, err error) {
+func (o *limitFlags) readGroups(groups []subset.Grouping, rows int, encoding string) (notes []string, err error) {
 	const bytesPerLabel = 1000
 	for i, path := range o.Groups {
-		text, err := textenc.ReadFile(path, min(1<<20+int64(rows)*bytesPerLabel, 256<<20))
+		text, err := textfile.Read(path, encoding, min(1<<20+int64(rows)*bytesPerLabel, 256<<20))
 		if err != nil {
-			return nil, fmt.Errorf("--groups: %w", err)
+			return nil, fmt.Errorf("--groups: %w", textfile.Advise(err))
 		}
 		var labels []string
 		for line := range strings.Lines(text) {

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/gabriel-vasile/mimetype"
-	"golang.org/x/text/transform"
+	"golang.org/x/text/encoding"
 
-	"github.com/pith/pith/internal/textenc"
+	"github.com/pith/pith/internal/textfile"
 )
 
 // foreign lists the formats that are mistaken for tables and that mimetype cannot name, by their first bytes.
@@ -50,36 +50,43 @@ func (t *textFile) convert(ctx context.Context, o Options) error {
 	}
 	// Only a file that is refused anyway is named by its signature: a header such as MZ,DZ has that of a program.
 	extension := mimetype.Detect([]byte(head)).Extension()
-	err := t.decode(ctx, o.Encoding)
-	switch binary := errors.Is(err, textenc.ErrBinary); {
+	if err := t.decode(ctx, o.Encoding); err != nil {
+		return err
+	}
+	switch binary := isBinary(t.text.head(headSize)); {
 	case binary && (extension == "" || extension == ".txt"):
-		return notATable("binary data, such as a file of Stata, SPSS, SAS or R")
+		return fmt.Errorf("%w; if it is UTF-16 text without a byte-order mark, give [Encoding] utf-16le",
+			notATable("binary data, such as a file of Stata, SPSS, SAS or R"))
 	case binary || slices.Contains(documents, extension):
 		return notATable("a " + extension + " file")
 	}
-	return err
+	return textfile.Advise(textfile.Check(t.text.reader()))
+}
+
+// isBinary reports whether there are more control characters than stray ones explain.
+func isBinary(head string) bool {
+	controls := 0
+	for _, b := range []byte(head) {
+		if b < '\t' || b > '\r' && b < '\x1a' {
+			controls++
+		}
+	}
+	return controls > 1+len(head)/50
 }
 
 func notATable(format string) error {
 	return fmt.Errorf("this is %s, which pith does not read; export the table as CSV, Parquet or xlsx from the program that made it", format)
 }
 
-// decode converts the text to UTF-8, unless it is that already.
-func (t *textFile) decode(ctx context.Context, asked string) error {
-	name, err := textenc.Canonical(asked)
-	if asked == "" || name == textenc.UTF8 {
-		name, err = textenc.Detect(t.text.reader())
-		if err == nil && asked != "" && name != textenc.UTF8 {
-			return fmt.Errorf("[Encoding] is %s, but the text is not valid UTF-8; it looks like %s", asked, name)
-		}
-	}
-	if err != nil || name == textenc.UTF8 {
+// decode converts the text to UTF-8. Text that claims to be that already is not copied, so it may stay on disk.
+func (t *textFile) decode(ctx context.Context, name string) error {
+	from, err := textfile.Encoding(name)
+	switch mark := t.text.head(len(byteOrderMark)); {
+	case strings.HasPrefix(mark, "\xff\xfe"), strings.HasPrefix(mark, "\xfe\xff"):
+		name = "UTF-16"
+	case err != nil, from == encoding.Nop, mark == byteOrderMark:
 		return err
 	}
 	t.remark("%s", name)
-	decoder, err := textenc.Decoder(name)
-	if err != nil {
-		return err
-	}
-	return t.replace(slurp(ctx, transform.NewReader(t.text.reader(), decoder), t.memory, t.text.held()))
+	return t.replace(slurp(ctx, textfile.Decode(t.text.reader(), from), t.memory, t.text.held()))
 }

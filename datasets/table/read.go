@@ -11,7 +11,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/pith/pith/internal/textenc"
+	"github.com/pith/pith/internal/textfile"
 )
 
 // Read opens the table at path, or in o.Stdin if the path is "-". It finds the
@@ -43,10 +43,8 @@ func (o Options) Check() error {
 		}
 		seen[tidy(name)] = true
 	}
-	if o.Encoding != "" {
-		if _, err := textenc.Canonical(o.Encoding); err != nil {
-			return fmt.Errorf("[Encoding]: %w", err)
-		}
+	if _, err := textfile.Encoding(o.Encoding); err != nil {
+		return fmt.Errorf("[Encoding]: %w", err)
 	}
 	return nil
 }

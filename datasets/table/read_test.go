@@ -78,8 +78,6 @@ var resaved = map[string]string{
 	"no last line end": strings.TrimSpace(clean),
 	"byte-order mark":  "\uFEFF" + `"g"` + clean[1:],
 	"UTF-16":           littleEndian("\uFEFF" + clean),
-	"bare UTF-16":      littleEndian(clean),
-	"Windows-1252":     strings.ReplaceAll(clean, "é", "\xe9"),
 	"split accent":     strings.Replace(clean, "é", "e\u0301", 1),
 	"gzip":             gzipped(clean),
 	"tabs":             strings.ReplaceAll(clean, ",", "\t"),
@@ -150,6 +148,7 @@ func TestLayouts(t *testing.T) {
 		{"id,Smoke\n,Response\n1,Yes\n2,No\n", Options{HeaderRows: 2}, "id[1 2] Smoke[No Yes] [1 0]"},
 		{"1,2\n3,4\n", Options{HeaderRows: 1}, "1[3] 2[4]"},
 		{"\xff\n1\n", Options{Encoding: "windows-1251"}, "я[1]"},
+		{littleEndian("é\n1\n"), Options{Encoding: "utf-16le"}, "é[1]"},
 	} {
 		if got := parsed(c.text, c.o); got != c.want {
 			t.Errorf("%q:\n got %s\nwant %s", c.text, got, c.want)
@@ -185,7 +184,9 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{clean, Options{Names: []string{"a"}}, "[Names] has 1 name"},
 		{clean, Options{Sheet: "1"}, "[Sheet]"},
 		{clean, Options{Encoding: "klingon"}, "unknown encoding"},
-		{"a\n\xe9\n", Options{Encoding: "utf8"}, "not valid UTF-8"},
+		{"a\n\xe9\n", Options{Encoding: "utf8"}, "line 2 is not UTF-8"},
+		{strings.ReplaceAll(clean, "é", "\xe9"), Options{}, "[Encoding] windows-1252"},
+		{littleEndian(clean), Options{}, "[Encoding] utf-16le"},
 		{gzipped(clean)[:30], Options{}, "gzip"},
 		{"\xd0\xcf\x11\xe0", Options{}, ".xls"},
 		{strings.Repeat("\x01\x02\x03", 99), Options{}, "binary"},

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"io"
 	"strings"
-
-	"github.com/pith/pith/internal/textenc"
 )
 
 // The layout is judged from the first records, up to these bounds.
@@ -27,11 +25,13 @@ func isComment(cells [][]byte) bool {
 	return bytes.HasPrefix(cells[0], []byte("#")) || bytes.HasPrefix(cells[0], []byte("```"))
 }
 
+const byteOrderMark = "\uFEFF"
+
 // begin passes over a byte-order mark, skip lines, and Excel's sep= line, whose separator it returns.
 func (t *textFile) begin(skip int) (start position, separator byte, err error) {
 	start.line = 1
-	if t.text.head(len(textenc.Mark)) == textenc.Mark {
-		start.offset = int64(len(textenc.Mark))
+	if t.text.head(len(byteOrderMark)) == byteOrderMark {
+		start.offset = int64(len(byteOrderMark))
 	}
 	var c cursor
 	for start.offset < t.text.size {

@@ -111,7 +111,7 @@ func TestPartsReadAsTheirFilesMeantThem(t *testing.T) {
 		"mostly words":        {parts: []string{"g,y\n1,1\n", "g,y\na,2\nb,3\n"}, want: "g[1 a b] [0 1 2] y[1 2 3]"},
 		"a row like a header": {parts: []string{"a,b\na,c\na,b c\n", "d,e\n"}, want: "1[a d] [0 0 0 1] 2[b b c c e] [0 2 1 3]"},
 		"a header like a row": {parts: []string{"g,h\ng,b\n", "g,h\nc,d\ne,f\ne,f\n"}, want: "g[c e g] [2 0 1 1] h[b d f] [0 1 2 2]"},
-		"converted": {parts: []string{gzipped("g,y\né,1\n"), littleEndian("g,y\né,2\n"), gzipped(parquetRows(struct {
+		"converted": {parts: []string{gzipped("g,y\né,1\n"), littleEndian("\uFEFFg,y\né,2\n"), gzipped(parquetRows(struct {
 			G string `parquet:"g"`
 			Y int    `parquet:"y"`
 		}{"é", 3}))}, want: "g[é] [0 0 0] y[1 2 3]", copy: "g,y\né,1\né,2\né,3\n"},

@@ -42,7 +42,7 @@ const (
 type Options struct {
 	Separator  byte      // between cells; ' ' stands for any run of blanks
 	Decimal    byte      // '.' or ','
-	Encoding   string    // such as "utf-8", "utf-16le" or "windows-1250"
+	Encoding   string    // such as "windows-1250"; by default UTF-8, and a byte-order mark overrides it
 	Header     Header    // whether the first record holds names
 	HeaderRows int       // rows of header, of which the first gives the names; 0 leaves it to Header
 	Names      []string  // names for all the columns, in place of the header's

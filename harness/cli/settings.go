@@ -13,7 +13,7 @@ import (
 	"github.com/pith/pith/harness/internal/report"
 	"github.com/pith/pith/harness/internal/run"
 	"github.com/pith/pith/harness/internal/scope"
-	"github.com/pith/pith/internal/textenc"
+	"github.com/pith/pith/internal/textfile"
 )
 
 // paperFile, in the working folder, overrides the built-in parameters.
@@ -101,7 +101,7 @@ const largestConfig = 1 << 20
 // papers returns the built-in paper.toml, and then the working folder's if there is one.
 func (p *program) papers() ([]report.Paper, error) {
 	layers := []report.Paper{{Name: "the built-in " + paperFile, Text: p.Paper}}
-	text, err := textenc.ReadFile(paperFile, largestConfig)
+	text, err := textfile.Read(paperFile, "", largestConfig)
 	if errors.Is(err, fs.ErrNotExist) {
 		return layers, nil
 	}
@@ -133,7 +133,7 @@ func (p *program) readFiles(f *settingFlags) (*config.Config, error) {
 
 // addConfig adds the file that --config names.
 func addConfig(c *config.Config, path string) error {
-	text, err := textenc.ReadFile(path, largestConfig)
+	text, err := textfile.Read(path, "", largestConfig)
 	if err == nil {
 		err = c.AddNamedFile(path, text)
 	}
