@@ -127,7 +127,7 @@ func (r regression) mode(ctx context.Context, w sparse.Weights) ([]float64, erro
 }
 
 func (r regression) modeUnder(ctx context.Context, o model.Options, w sparse.Weights) ([]float64, error) {
-	m, err := r.family(r.x, r.y, o)
+	m, err := r.modelWith(o)
 	if err != nil {
 		return nil, err
 	}

@@ -8,8 +8,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-
-	"github.com/pith/pith/algorithms/model"
 )
 
 func TestSplitKeepsEachPersonInOnePart(t *testing.T) {
@@ -53,7 +51,7 @@ func TestBikeDemandHasTwoYearsOfDays(t *testing.T) {
 // interceptOnly has a group of 600 successes, and one of 200 successes and 200 failures.
 func interceptOnly() regression {
 	return regression{
-		family: model.Logistic, x: mat.NewDense(1000, 1, slices.Repeat([]float64{1}, 1000)),
+		family: logistic, x: mat.NewDense(1000, 1, slices.Repeat([]float64{1}, 1000)),
 		y:      append(slices.Repeat([]float64{1}, 800), make([]float64, 200)...),
 		groups: append(make([]int, 600), slices.Repeat([]int{1}, 400)...), groupNames: []string{"a", "b"},
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/pith/pith/algorithms/model"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/experiments/internal/loglik"
 	"github.com/pith/pith/experiments/internal/param"
 	"github.com/pith/pith/harness"
 )
@@ -119,7 +120,7 @@ func compareCoresets(ctx context.Context, t *harness.Trial, p realDataParams, da
 		return err
 	}
 	draws := full.Draw(t.Rand("draws"), p.Draws)
-	vectors, err := model.Vectors(ctx, m, all.Points, draws)
+	vectors, err := loglik.Vectors(m, all.Points, draws)
 	if err != nil {
 		return err
 	}

@@ -12,10 +12,16 @@ import (
 	"github.com/pith/pith/datasets"
 )
 
+// The families of the regressions, as [model.LookupFamily] names them.
+const (
+	logistic = "logistic"
+	poisson  = "poisson"
+)
+
 // regression is a data set made ready for a model. To add one, write a function
 // like randVisits.
 type regression struct {
-	family func(*mat.Dense, []float64, model.Options) (*model.Regression, error)
+	family string
 	x      *mat.Dense
 	y      []float64
 	// groups numbers each row's group by its place in groupNames.
@@ -32,7 +38,7 @@ func randVisits() (regression, error) {
 	if err != nil {
 		return regression{}, err
 	}
-	r := regression{family: model.Poisson, y: c["mdvis"], groupNames: []string{"excellent", "good", "fair", "poor"}}
+	r := regression{family: poisson, y: c["mdvis"], groupNames: []string{"excellent", "good", "fair", "poor"}}
 	r.x, err = designMatrix(
 		[][]float64{c["logc"], c["xage"], c["linc"], c["disea"], c["physlm"]},
 		[][]float64{c["female"], c["idp"], c["health"]},
@@ -114,4 +120,26 @@ func (r regression) groupSizes() []int {
 }
 
 // model returns the regression's model under a standard normal prior.
-func (r regression) model() (*model.Regression, error) { return r.family(r.x, r.y, model.Options{}) }
+func (r regression) model() (model.Model, error) { return r.modelWith(model.Options{}) }
+
+func (r regression) modelWith(o model.Options) (model.Model, error) {
+	family, err := model.LookupFamily(r.family)
+	if err != nil {
+		return nil, err
+	}
+	response := func(dst []float64, rows []int) {
+		for i, row := range rows {
+			dst[i] = r.y[row]
+		}
+	}
+	return family.New(model.Data{X: denseMatrix{r.x}, Y: response}, o)
+}
+
+// denseMatrix is a [model.Matrix] in memory.
+type denseMatrix struct{ *mat.Dense }
+
+func (m denseMatrix) Rows(dst *mat.Dense, rows []int) {
+	for i, row := range rows {
+		dst.SetRow(i, m.RawRowView(row))
+	}
+}

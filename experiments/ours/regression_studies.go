@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/pith/pith/algorithms/model"
 	"github.com/pith/pith/datasets"
 	"github.com/pith/pith/experiments/internal/inputs"
 	"github.com/pith/pith/experiments/internal/numeric"
@@ -53,7 +52,7 @@ func randSpending() (regression, error) {
 		return r, err
 	}
 	c, err := datasets.RANDHIE()
-	r.family, r.y, r.units = model.Logistic, c["binexp"], ranks(c["zper"])
+	r.family, r.y, r.units = logistic, c["binexp"], ranks(c["zper"])
 	return r, err
 }
 
@@ -84,7 +83,7 @@ func adultPooled() (regression, error) {
 
 func incomeByRace(c map[string][]float64, races ...string) (regression, error) {
 	x, err := designMatrix([][]float64{c["age"], c["education_num"], c["hours"], c["gain"], c["loss"]}, [][]float64{c["sex"], c["race"]})
-	return regression{family: model.Logistic, x: x, y: c["income"], groups: ranks(c["race"]), groupNames: races}, err
+	return regression{family: logistic, x: x, y: c["income"], groups: ranks(c["race"]), groupNames: races}, err
 }
 
 // bikeRentals predicts an hour's count of rentals. Heavy rain has three rows.
@@ -109,7 +108,7 @@ func bikeDemand() (regression, error) {
 		return r, err
 	}
 	median := slices.Sorted(slices.Values(r.y))[len(r.y)/2]
-	r.family, r.y = model.Logistic, mapped(r.y, func(count float64) float64 { return numeric.Indicator(count > median) })
+	r.family, r.y = logistic, mapped(r.y, func(count float64) float64 { return numeric.Indicator(count > median) })
 	// A unit is a day: the rows are in order of time, and no day is missing.
 	r.units = make([]int, len(r.y))
 	for i := 1; i < len(r.units); i++ {
@@ -126,7 +125,7 @@ func rentalsByWeather(c map[string][]float64, weathers ...string) (regression, e
 		numbers = append(numbers, mapped(angles, math.Sin), mapped(angles, math.Cos))
 	}
 	x, err := designMatrix(numbers, [][]float64{c["yr"], c["workingday"], c["weathersit"]})
-	return regression{family: model.Poisson, x: x, y: c["cnt"], groups: ranks(c["weathersit"]), groupNames: weathers}, err
+	return regression{family: poisson, x: x, y: c["cnt"], groups: ranks(c["weathersit"]), groupNames: weathers}, err
 }
 
 func mapped(column []float64, f func(float64) float64) []float64 {

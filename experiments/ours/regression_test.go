@@ -13,7 +13,7 @@ func TestRANDVisitsAgreesWithStatsmodels(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m, err := data.family(data.x, data.y, model.Options{PriorScale: 1e8})
+	m, err := data.modelWith(model.Options{PriorScale: 1e8})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/experiments/internal/inputs"
+	"github.com/pith/pith/experiments/internal/loglik"
 	"github.com/pith/pith/experiments/internal/numeric"
 	"github.com/pith/pith/experiments/internal/param"
 	"github.com/pith/pith/experiments/internal/solvers"
@@ -101,10 +102,10 @@ func drawLikelihoods(ctx context.Context, t *harness.Trial, data regression, dra
 	if err != nil {
 		return fitted, fresh, err
 	}
-	if fitted.vectors, err = model.Vectors(ctx, m, all.Points, posterior.Draw(t.Rand("draws"), draws)); err != nil {
+	if fitted.vectors, err = loglik.Vectors(m, all.Points, posterior.Draw(t.Rand("draws"), draws)); err != nil {
 		return fitted, fresh, err
 	}
-	if fresh.vectors, err = model.Vectors(ctx, m, all.Points, posterior.Draw(t.Rand("fresh draws"), draws)); err != nil {
+	if fresh.vectors, err = loglik.Vectors(m, all.Points, posterior.Draw(t.Rand("fresh draws"), draws)); err != nil {
 		return fitted, fresh, err
 	}
 	fitted.sum, fresh.sum = numeric.RowSum(fitted.vectors), numeric.RowSum(fresh.vectors)

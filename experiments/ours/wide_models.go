@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/pith/pith/algorithms/model"
+	"github.com/pith/pith/experiments/internal/loglik"
 	"github.com/pith/pith/experiments/internal/looks"
 	"github.com/pith/pith/experiments/internal/param"
 	"github.com/pith/pith/harness"
@@ -62,7 +62,7 @@ func runWideModels(ctx context.Context, t *harness.Trial, p wideParams) error {
 	// All methods are judged at the same draws, from the data's fit, which none of them has seen.
 	const freshDraws = 200
 	fresh := trial.full.Draw(rand.New(rand.NewPCG(t.Rand("fresh draws").Uint64(), 2)), freshDraws)
-	whole, err := model.Sums(ctx, trial.model, trial.all, nil, fresh)
+	whole, err := loglik.Sum(trial.model, trial.all, fresh)
 	if err != nil {
 		return err
 	}
@@ -73,13 +73,13 @@ func runWideModels(ctx context.Context, t *harness.Trial, p wideParams) error {
 				return fmt.Errorf("%s at size %d: %w", method.name, k, err)
 			}
 			divergence, errFit := divergenceFrom(ctx, trial.full, trial.model, w)
-			own, errSum := model.Sums(ctx, trial.model, w, nil, fresh)
+			own, errSum := loglik.Sum(trial.model, w, fresh)
 			if err := cmp.Or(errFit, errSum); err != nil {
 				return err
 			}
-			own.Sub(own, whole)
+			floats.Sub(own, whole)
 			t.Record(method.name, "log10-kl", float64(k), math.Log10(divergence))
-			t.Record(method.name, "log10-fresh-variance", float64(k), math.Log10(stat.Variance(own.RawRowView(0), nil)))
+			t.Record(method.name, "log10-fresh-variance", float64(k), math.Log10(stat.Variance(own, nil)))
 		}
 	}
 	return nil

@@ -17,6 +17,7 @@ import (
 	"github.com/pith/pith/algorithms/nnls"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
+	"github.com/pith/pith/experiments/internal/loglik"
 	"github.com/pith/pith/experiments/internal/numeric"
 )
 
@@ -63,7 +64,7 @@ func newWideTrial(ctx context.Context, p wideParams, data regression, rng *rand.
 		return nil, err
 	}
 	w.draws = w.full.Draw(rng, p.Draws)
-	w.vectors, err = model.Vectors(ctx, w.model, w.all.Points, w.draws)
+	w.vectors, err = loglik.Vectors(w.model, w.all.Points, w.draws)
 	return w, err
 }
 
@@ -154,14 +155,14 @@ func (w *wideTrial) newtonStep(ctx context.Context, at sparse.Weights, rng *rand
 		return nil, err
 	}
 	draws := fit.Draw(rng, w.Draws)
-	whole, errWhole := model.Sums(ctx, w.model, w.all, nil, draws)
-	own, errOwn := model.Vectors(ctx, w.model, at.Points, draws)
+	whole, errWhole := loglik.Sum(w.model, w.all, draws)
+	own, errOwn := loglik.Vectors(w.model, at.Points, draws)
 	if err := cmp.Or(errWhole, errOwn); err != nil {
 		return nil, err
 	}
 	var gap, c, step mat.VecDense
 	gap.MulVec(own.T(), mat.NewVecDense(len(at.Values), at.Values))
-	gap.SubVec(whole.RowView(0), &gap)
+	gap.SubVec(mat.NewVecDense(len(whole), whole), &gap)
 	c.MulVec(own, &gap)
 	var g mat.SymDense
 	g.SymOuterK(1, own)

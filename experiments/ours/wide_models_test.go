@@ -4,14 +4,13 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/pith/pith/algorithms/model"
 	"github.com/pith/pith/experiments/internal/numeric"
 )
 
 // With many more rows than second moments, the rivals must reach the posterior, as their theory says.
 func TestTheRivalsConvergeOnANarrowModel(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	data := regression{family: model.Logistic, x: numeric.NormalMatrix(rng, 3000, 3), y: make([]float64, 3000)}
+	data := regression{family: logistic, x: numeric.NormalMatrix(rng, 3000, 3), y: make([]float64, 3000)}
 	for i := range data.y {
 		data.y[i] = numeric.Indicator(data.x.At(i, 0)+2*rng.NormFloat64() > 0)
 	}
