@@ -10,6 +10,7 @@ import (
 
 	"github.com/pith/pith/algorithms/coreset"
 	"github.com/pith/pith/datasets/table"
+	"github.com/pith/pith/subset/internal/fit"
 )
 
 // Coreset chooses a few rows of a table, and weights for them, so that a model's
@@ -37,8 +38,9 @@ type coresetJob struct {
 	groupings []grouping
 	// flexible says that the spec leaves the groups' counts open.
 	flexible bool
-	// models is empty under LogLik.
-	models  []*codedModel
+	// specs states the models, and models has them fitted. Both are empty under LogLik.
+	specs   []fit.Spec
+	models  []*fit.Model
 	problem coreset.Problem
 }
 
@@ -98,17 +100,12 @@ func (j *coresetJob) pose(ctx context.Context, c coresetColumns) (err error) {
 	if err != nil || j.LogLik != nil {
 		return err
 	}
-	for _, m := range j.models {
-		if err := j.code(ctx, m, c.weights); err != nil {
+	for _, spec := range j.specs {
+		if err := j.addModel(ctx, spec, c.weights); err != nil {
 			return j.explain(err)
 		}
-		j.problem.Others = append(j.problem.Others, m.model)
-		j.problem.Refits = append(j.problem.Refits, m.refits...)
-		for _, column := range m.varying {
-			j.problem.Levels = append(j.problem.Levels, values[int](column))
-		}
 	}
-	j.problem.Model, j.problem.Full, j.problem.Others = j.models[0].model, j.models[0].full, j.problem.Others[1:]
+	j.problem.Model, j.problem.Full, j.problem.Others = j.models[0].Model, j.models[0].Full, j.problem.Others[1:]
 	return nil
 }
 
@@ -189,7 +186,7 @@ func (j *coresetJob) build(ctx context.Context, size int, previous *coreset.Resu
 	for i := range a.verdicts {
 		own := a.problem
 		if j.models != nil {
-			own.Model, own.Full, own.Refits, own.Others = j.models[i].model, j.models[i].full, j.models[i].refits, nil
+			own.Model, own.Full, own.Refits, own.Others = j.models[i].Model, j.models[i].Full, j.models[i].Refits, nil
 		}
 		if a.verdicts[i], err = coreset.Assess(ctx, own, a.Weights, j.Seed); err != nil {
 			return a, err

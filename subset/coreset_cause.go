@@ -11,6 +11,7 @@ import (
 	"github.com/pith/pith/algorithms/coreset"
 	"github.com/pith/pith/algorithms/design"
 	"github.com/pith/pith/internal/plural"
+	"github.com/pith/pith/subset/internal/fit"
 )
 
 // fewRows is the most rows of a level or a group that can be blamed for being too few.
@@ -36,27 +37,27 @@ func (j *coresetJob) cause(a attempt, number int) string {
 		return cmp.Or(j.scarceGroup(a), fmt.Sprintf("%s cannot follow the log-likelihood at the held-out draws", plural.Count(size, "row")))
 	}
 	m := j.models[number]
-	general := fmt.Sprintf("%s cannot carry %s", plural.Count(size, "row"), plural.Count(len(m.parameters), "parameter"))
+	general := fmt.Sprintf("%s cannot carry %s", plural.Count(size, "row"), plural.Count(len(m.Parameters), "parameter"))
 	switch v.Fault() {
 	case coreset.Unfitted:
 		return general + ", and the model has no mode on them"
 	case coreset.LevelsDiffer:
 		return "the intercepts agree, but the coreset would give another deviation between the levels"
 	case coreset.RefitDiffers:
-		return fmt.Sprintf("the two fits agree, but a refit under N(0, %g²) on the standardised columns would be %.2g deviations off", usualScale, v.RefitShift)
+		return fmt.Sprintf("the two fits agree, but a refit under N(0, %g²) on the standardised columns would be %.2g deviations off", fit.UsualScale, v.RefitShift)
 	case coreset.Misfit:
 		cause := "the two fits agree, but the posterior is far from normal, and the true log-likelihoods differ"
-		if len(m.unbounded) > 0 {
-			return cause + "; " + strings.Join(m.unbounded, "; ")
+		if len(m.Unbounded) > 0 {
+			return cause + "; " + strings.Join(m.Unbounded, "; ")
 		}
-		return cause + m.rareLevel(a)
+		return cause + rareLevel(m, a)
 	}
-	worst := m.parameters[worstCoefficient(m.compare(v.Full, v.Reduced))]
+	worst := m.Parameters[worstCoefficient(compare(m, v))]
 	general += fmt.Sprintf(", and %q suffers most", worst.Name)
 	if j.Method != defaultMethod {
 		return "the method is a baseline, and " + general
 	}
-	if scarce := cmp.Or(m.scarceLevel(a, worst), j.scarceGroup(a)); scarce != "" {
+	if scarce := cmp.Or(scarceLevel(m, a, worst.Feature), j.scarceGroup(a)); scarce != "" {
 		return fmt.Sprintf("%s; %s", scarce, general)
 	}
 	return general
@@ -75,8 +76,8 @@ func worstCoefficient(coefficients []Coefficient) int {
 
 // scarceLevel names the level behind a coefficient, if the coreset has few of its rows.
 // A scarce first level, which has no dummy, harms all its column's others and the intercept.
-func (m *codedModel) scarceLevel(a attempt, worst design.Feature) string {
-	for _, c := range slices.Concat(m.predictors, m.varying) {
+func scarceLevel(m *fit.Model, a attempt, worst design.Feature) string {
+	for _, c := range slices.Concat(m.Predictors, m.Varying) {
 		if c.Levels == nil || worst.Column != "" && worst.Column != c.Name {
 			continue
 		}
@@ -91,9 +92,9 @@ func (m *codedModel) scarceLevel(a attempt, worst design.Feature) string {
 }
 
 // rareLevel returns a clause on the table's rarest level, if it is rare and the coreset lacks some of its rows.
-func (m *codedModel) rareLevel(a attempt) string {
+func rareLevel(m *fit.Model, a attempt) string {
 	clause, fewest := "", rareRows+1
-	for _, c := range m.predictors {
+	for _, c := range m.Predictors {
 		if c.Levels == nil {
 			continue
 		}

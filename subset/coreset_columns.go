@@ -77,8 +77,8 @@ func (j *coresetJob) read(ctx context.Context) (c coresetColumns, err error) {
 		}
 		j.warnOfShares(c.weights)
 	}
-	for _, m := range j.models {
-		for _, predictor := range m.formula.Predictors() {
+	for _, spec := range j.specs {
+		for _, predictor := range spec.Formula.Predictors() {
 			warnOfManyLevels(j.data.log, predictor.Values, byDefault, "[Predictors] or [Formula]")
 		}
 	}
@@ -87,8 +87,8 @@ func (j *coresetJob) read(ctx context.Context) (c coresetColumns, err error) {
 
 // uses lists every use of a column, with its kind. The weights and the groups are among them.
 func (j *coresetJob) uses() (all []*formula.Expr, weights *formula.Expr, groups []*formula.Expr) {
-	for _, m := range j.models {
-		for _, use := range m.formula.Columns() {
+	for _, spec := range j.specs {
+		for _, use := range spec.Formula.Columns() {
 			if use.Kind == table.Auto && !use.IsOperand && (slices.Contains(j.Group, use.Name) || j.Levels[use.Name] != nil) {
 				use.Kind = table.Category
 			}

@@ -21,7 +21,7 @@ const (
 func (j *coresetJob) findSize(ctx context.Context) (best attempt, err error) {
 	size := 0
 	for _, m := range j.models {
-		size += firstRowsEach * len(m.parameters)
+		size += firstRowsEach * len(m.Parameters)
 	}
 	size = cmp.Or(size, firstSize)
 	poor, good := 0, 0

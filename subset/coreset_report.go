@@ -1,10 +1,12 @@
 package subset
 
 import (
+	"errors"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/pith/pith/algorithms/solver"
-	"github.com/pith/pith/internal/emit"
+	"github.com/pith/pith/subset/internal/modelcode"
 )
 
 // CoresetReport is a coreset with its verdict. docs/guide/coresets.md explains each field.
@@ -26,7 +28,7 @@ type CoresetReport struct {
 	Remarks
 	Selection Selection `json:"-"`
 
-	emitted []emit.Model
+	emitted []modelcode.Model
 }
 
 // ModelReport is the verdict on a coreset for one model.
@@ -55,6 +57,16 @@ type ModelReport struct {
 	Cause   string `json:"cause"`
 }
 
+// Emit returns the files of the weighted models in a language (stan, pymc, brms or
+// r), by their suffixes. They must be saved under one stem. The suffixes of a second
+// model start with _2, and so on.
+func (r *CoresetReport) Emit(language string) (map[string][]byte, error) {
+	if r.emitted == nil {
+		return nil, errors.New("there is no model to write: it needs a built-in model, and a row with weight")
+	}
+	return modelcode.Files(language, r.emitted...)
+}
+
 func (j *coresetJob) report(a attempt) *CoresetReport {
 	j.data.log.note(a.Notes...)
 	r := &CoresetReport{
@@ -70,7 +82,7 @@ func (j *coresetJob) report(a attempt) *CoresetReport {
 		r.Models = []ModelReport{}
 	}
 	for i := 0; i < len(j.models) && r.Size > 0; i++ {
-		r.emitted = append(r.emitted, j.emitted(j.models[i], a.Weights))
+		r.emitted = append(r.emitted, j.models[i].Weighted(a.Weights))
 	}
 	return r
 }
@@ -85,10 +97,10 @@ func (j *coresetJob) modelReport(a attempt, i int) ModelReport {
 	}
 	if v.Full != nil {
 		m := j.models[i]
-		r.Model, r.Formula, r.EffectiveDraws = m.family.Name, m.formula.Text, unmeasured
-		m.divide(&r, v)
-		if r.Success = m.response.Level; j.Covariance {
-			r.Covariance = m.covariance(r)
+		r.Model, r.Formula, r.EffectiveDraws = m.Family.Name, m.Formula.Text, unmeasured
+		r.addEstimates(m, v)
+		if r.Success = m.SuccessLevel(); j.Covariance {
+			r.Covariance = measures(m.Covariance())
 		}
 	}
 	if v.Reduced != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/pith/pith/algorithms/model"
 	"github.com/pith/pith/internal/plural"
 	"github.com/pith/pith/subset/internal/formula"
+	"github.com/pith/pith/subset/internal/modelcode"
 )
 
 const defaultMethod = "exchange"
@@ -96,8 +97,18 @@ func (s CoresetSpec) Check() error {
 	return nil
 }
 
-// mostFormulas keeps the kernel, which is a sum over the models, affordable.
-const mostFormulas = 20
+// CheckEmit refuses a language in which one of the families cannot be written.
+func (s CoresetSpec) CheckEmit(language string) error {
+	families, err := s.families()
+	for _, family := range families {
+		// A bar in a formula may be an "or", so varying intercepts are refused later.
+		err = cmp.Or(err, modelcode.Check(language, family, false))
+	}
+	return err
+}
+
+// maxFormulas keeps the search affordable, since its cost is a sum over the models.
+const maxFormulas = 20
 
 // families returns each model's family.
 func (s CoresetSpec) families() (families []model.Family, err error) {
@@ -136,21 +147,19 @@ func (s CoresetSpec) checkModel() error {
 			return err
 		}
 	}
-	has := func(name string) bool {
-		return slices.ContainsFunc(families, func(f model.Family) bool { return f.Name == name })
-	}
+	has := func(holds func(model.Family) bool) bool { return slices.ContainsFunc(families, holds) }
 	switch {
 	case len(s.Formula) > 0 && (s.Response != "" || s.Predictors != nil):
 		return errors.New("[Formula] names the response and the predictors, so it cannot go with [Response] or [Predictors]")
-	case len(s.Formula) > mostFormulas:
-		return fmt.Errorf("[Formula] is given %d times, and the limit is %d", len(s.Formula), mostFormulas)
+	case len(s.Formula) > maxFormulas:
+		return fmt.Errorf("[Formula] is given %d times, and the limit is %d", len(s.Formula), maxFormulas)
 	case len(s.Formula) > 1 && cmp.Or(s.Method, defaultMethod) != defaultMethod:
 		return fmt.Errorf("only [Method] %s serves several formulas", defaultMethod)
-	case s.Success != "" && !has("logistic"):
+	case s.Success != "" && !has(func(f model.Family) bool { return f.Response == model.Binary }):
 		return errors.New("[Success] needs [Model] logistic")
-	case s.NoiseScale != 0 && !has("linear"):
+	case s.NoiseScale != 0 && !has(func(f model.Family) bool { return f.FixesNoise && f.Response != model.NoResponse }):
 		return errors.New("[NoiseScale] needs [Model] linear")
-	case s.DegreesOfFreedom != 0 && !has("student"):
+	case s.DegreesOfFreedom != 0 && !has(func(f model.Family) bool { return f.HasDegreesOfFreedom }):
 		return errors.New("[DegreesOfFreedom] needs [Model] student")
 	}
 	return cmp.Or(checkPositive("PriorScale", s.PriorScale), checkPositive("NoiseScale", s.NoiseScale), checkPositive("DegreesOfFreedom", s.DegreesOfFreedom))
@@ -162,14 +171,10 @@ func (s CoresetSpec) checkFamily(family model.Family) error {
 		return fmt.Errorf("[Model] %s takes the mean of the numbers in [Predictors], and has no [Response], [Offset] or [Formula]", family.Name)
 	case family.Response != model.NoResponse && s.Response == "" && len(s.Formula) == 0:
 		return fmt.Errorf("[Model] %s needs [Response] or [Formula]", family.Name)
-	case s.Exposure != "" && !hasLogLink(family):
+	case s.Exposure != "" && family.Link != model.Log:
 		return fmt.Errorf("[Exposure] multiplies a mean count or amount, which [Model] %s does not have; use [Offset]", family.Name)
 	}
 	return nil
-}
-
-func hasLogLink(f model.Family) bool {
-	return f.Response == model.Count || f.Response == model.Positive
 }
 
 // checkPositive lets zero through, which stands for the default.

@@ -11,8 +11,8 @@ import (
 const (
 	// A trial for advice is a short search, which stops at a misfit that is surely good.
 	adviceRounds, adviceMisfit = 8, 0.01
-	// The trials may cost this many full builds of the poor coreset, or a round of leastBudget places.
-	adviceBudget, leastBudget = 1.0, 1200
+	// The trials may cost this many full builds of the poor coreset, or a round of minBudget slots.
+	adviceBudget, minBudget = 1.0, 1200
 )
 
 // remedies lists what is tried, cheapest first, as a multiple of the size and a least count per group.
@@ -45,9 +45,9 @@ func Advise(ctx context.Context, problem Problem, seed uint64) (advice Advice, o
 		}
 		judges = append(judges, other)
 	}
-	budget := max(adviceBudget*mostRounds*roundCost(p.size), adviceRounds*roundCost(leastBudget))
+	budget := max(adviceBudget*maxRounds*roundCost(p.size), adviceRounds*roundCost(minBudget))
 	var s *search
-	tried := [][]int{p.places()}
+	tried := [][]int{p.slots()}
 	for _, remedy := range remedies {
 		if remedy.minimum > 1 && p.flexible() { // The search has seen to that.
 			continue
@@ -58,10 +58,10 @@ func Advise(ctx context.Context, problem Problem, seed uint64) (advice Advice, o
 		}
 		larger, err := p.resized(problem, size, remedy.minimum)
 		// A minimum may not fit the size, and two margins may not agree at it.
-		if err != nil || size < p.size || slices.ContainsFunc(tried, func(places []int) bool { return slices.Equal(places, larger.places()) }) {
+		if err != nil || size < p.size || slices.ContainsFunc(tried, func(slots []int) bool { return slices.Equal(slots, larger.slots()) }) {
 			continue
 		}
-		tried = append(tried, larger.places())
+		tried = append(tried, larger.slots())
 		rounds := min(adviceRounds, int(budget/roundCost(size)))
 		if rounds < 2 {
 			break
@@ -107,11 +107,11 @@ func (p *plan) searchIn(ctx context.Context, problem Problem, seed uint64) (*sea
 	return s, s.weighRows()
 }
 
-// roundCost is about proportional to a round's time: the cube of its places, plus
-// scoring the pool, which takes as long as a few hundred places do.
+// roundCost is about proportional to a round's time: the cube of its slots, plus
+// scoring the pool, which takes as long as a few hundred slots do.
 func roundCost(size int) float64 {
 	const scoring = 400
-	return math.Pow(float64(min(size, mostMoving)), 3) + scoring*scoring*scoring
+	return math.Pow(float64(min(size, maxMoving)), 3) + scoring*scoring*scoring
 }
 
 // resized returns the plan of another size, with proportional quotas.

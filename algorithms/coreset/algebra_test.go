@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/model"
@@ -52,15 +53,10 @@ func TestTheTableauAgreesWithADirectSolve(t *testing.T) {
 func TestTheClosedFormIsTheCovarianceOfTheLogLikelihoods(t *testing.T) {
 	const n, count = 12, 400_000
 	rng, all := rand.New(rand.NewPCG(3, 4)), model.AllRows(n)
-	m, _ := model.Linear(randomMatrix(rng, n, 4), randomMatrix(rng, 1, n).RawRowView(0), model.Options{NoiseScale: 0.7})
+	m, _ := Dense("linear", randomMatrix(rng, n, 4), randomMatrix(rng, 1, n).RawRowView(0), model.Options{NoiseScale: 0.7})
 	fit, _ := model.Fit(t.Context(), m, all)
-	vectors, err := model.Vectors(t.Context(), m, all.Points, fit.Draw(rng, count))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var want mat.Dense
-	want.Mul(vectors, vectors.T())
-	want.Scale(1.0/count, &want)
+	var want mat.SymDense
+	stat.CovarianceMatrix(&want, LogLikelihoods(m, fit.Draw(rng, count)), nil)
 
 	s := new(closedForm)
 	expansion, _ := model.Expand(m)
@@ -77,7 +73,7 @@ func TestEveryViewOfTheFeaturesAgrees(t *testing.T) {
 	const n = 30
 	rng, s := rand.New(rand.NewPCG(5, 6)), new(closedForm)
 	for _, p := range []int{3, 5} {
-		m, _ := model.Linear(randomMatrix(rng, n, p), randomMatrix(rng, 1, n).RawRowView(0), model.Options{})
+		m, _ := Dense("linear", randomMatrix(rng, n, p), randomMatrix(rng, 1, n).RawRowView(0), model.Options{})
 		fit, _ := model.Fit(t.Context(), m, model.AllRows(n))
 		s.include(m, model.Expansion{Predictors: p - 1, At: func(directions *mat.Dense, slopes, curvatures []float64, _ []int, _ []float64) {
 			directions.Copy(randomMatrix(rng, len(slopes), p))
@@ -109,7 +105,7 @@ func TestTheFitImpliesTheSumOfTheFeatures(t *testing.T) {
 	}
 	s := new(closedForm)
 	for _, p := range []int{2, 4} {
-		m, _ := model.Poisson(randomMatrix(rng, n, p), counts, model.Options{PriorScale: 0.3})
+		m, _ := Dense("poisson", randomMatrix(rng, n, p), counts, model.Options{PriorScale: 0.3})
 		fit, _ := model.Fit(t.Context(), m, all)
 		expansion, _ := model.Expand(m)
 		s.include(m, expansion, fit)
@@ -124,7 +120,7 @@ func TestTheFitImpliesTheSumOfTheFeatures(t *testing.T) {
 func TestRowsAreDrawnByTheirWeights(t *testing.T) {
 	const draws = 40_000
 	weights := []float64{1, 8, 2, 1, 1, 3, 1, 0.5, 1, 1.5}
-	p := plan{weighted: weighted{rows: len(weights), weights: weights}, strata: []stratum{{places: 2}}}
+	p := plan{weighted: weighted{rows: len(weights), weights: weights}, strata: []stratum{{slots: 2}}}
 	rng, shares, total := rand.New(rand.NewPCG(9, 10)), make([]float64, len(weights)), floats.Sum(weights)
 	for range draws {
 		for _, row := range p.drawByWeight(rng)[0] {

@@ -24,8 +24,8 @@ const (
 	assessedDraws, assessedGivenDraws = 200, 1000
 	// A long table gets fewer draws, as far as this many log-likelihoods in all.
 	// The fewest still give a variance to about a fifth.
-	assessedEntries, fewestAssessed = 48_000_000, 48
-	comparedSamples                 = 5
+	assessedEntries, minAssessed = 48_000_000, 48
+	comparedSamples              = 5
 )
 
 // judge holds what every comparison with the full data needs.
@@ -65,6 +65,7 @@ func (p *plan) newJudge(ctx context.Context, problem Problem, seed uint64) (j *j
 	if p.given != nil {
 		j.blank.DistinctDraws, j.blank.EffectiveDraws = len(p.given.distinct), p.given.effective(stream(seed, freshDraws))
 		j.blank.TotalVariance, j.blank.PosteriorVariance = p.given.totalVariance(p.all().Values, j.blank.EffectiveDraws)
+		return j, nil
 	}
 	j.blank.Full, err = p.fullFit(ctx, problem)
 	return j, err
@@ -101,12 +102,12 @@ func (j *judge) judge(ctx context.Context, w sparse.Weights) (v Verdict, err err
 		v.FreshError, v.FreshVariance = 0, 0
 		return v, nil
 	}
-	count := max(fewestAssessed, min(assessedDraws, assessedEntries/j.rows))
+	count := max(minAssessed, min(assessedDraws, assessedEntries/j.rows))
 	draws, err := model.Sample(quiet, j.model, w, v.Reduced, stream(j.seed, freshDraws), count)
 	if err != nil {
 		return v, err
 	}
-	relative, variance, err := j.misfitOf(ctx, "checking on fresh draws", drawSpace{j.model, draws}, w)
+	relative, variance, err := j.misfitOf(ctx, "checking on fresh draws", modelDraws(j.model, draws), w)
 	if err == nil {
 		v.FreshError, v.FreshVariance = relative, variance
 	}
@@ -122,7 +123,7 @@ func unlessFailure(err error) error {
 }
 
 func (j *judge) heldOutMisfit(ctx context.Context, w sparse.Weights) (relative, variance float64, err error) {
-	return j.misfitOf(ctx, "checking on fresh draws", drawSpace{j.model, j.given.draws(assessedGivenDraws, true)}, w)
+	return j.misfitOf(ctx, "checking on fresh draws", j.given.space(assessedGivenDraws, true), w)
 }
 
 // fit fits the coreset from scratch, as its user will. With varying intercepts it estimates
@@ -140,15 +141,8 @@ func (j *judge) fit(ctx context.Context, v *Verdict, w sparse.Weights) (err erro
 	return err
 }
 
-// compareFits finds the worst parameter, and the worst of all their linear combinations.
+// compareFits finds the worst of all linear combinations of the parameters.
 func (v *Verdict) compareFits() {
-	gap := v.Reduced.Mode()
-	floats.Sub(gap, v.Full.Mode())
-	for i, deviation := range v.Full.StdDevs() {
-		if shift := math.Abs(gap[i]) / deviation; shift > v.WorstShift {
-			v.WorstParameter, v.WorstShift = i, shift
-		}
-	}
 	v.CombinedShift = v.Full.Distance(v.Reduced.Mode())
 
 	// For the data's covariance R·Rᵀ and the coreset's S·Sᵀ, the ratios of deviations are the singular values of R⁻¹S.

@@ -53,7 +53,7 @@ func (p *plan) newBaseline(name string, margins int) (b *baseline, err error) {
 			groups[row] = len(p.strata)
 		}
 	}
-	b.limit, err = constraint.Partition(groups, append(p.places(), 0))
+	b.limit, err = constraint.Partition(groups, append(p.slots(), 0))
 	return b, err
 }
 

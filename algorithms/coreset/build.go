@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/pith/pith/algorithms/model"
 	"github.com/pith/pith/algorithms/solver"
 )
@@ -11,9 +13,9 @@ import (
 const (
 	// A fit to fewer draws than it has weights would memorise them, so there are
 	// two draws a row, within these limits and a number of entries in all.
-	fewestDraws, mostDraws, mostEntries = 400, 1500, 1 << 25
-	// mostRounds is far enough for the gains to have faded on every table that we tried.
-	mostRounds = 30
+	minFittedDraws, maxFittedDraws, maxEntries = 400, 1500, 1 << 25
+	// maxRounds is far enough for the gains to have faded on every table that we tried.
+	maxRounds = 30
 )
 
 // Build returns a coreset. It holds a few numbers for each row, and more only for a
@@ -47,18 +49,17 @@ func Build(ctx context.Context, problem Problem, s Settings) (Result, error) {
 	if err := search.weighRows(); err != nil {
 		return Result{}, err
 	}
-	return search.choose(s.Seed, effort{rounds: mostRounds})
+	return search.choose(s.Seed, effort{rounds: maxRounds})
 }
 
 // space returns the closed form where it is allowed and the model has one, and otherwise draws.
 func (p *plan) space(ctx context.Context, problem Problem, s Settings, allowClosedForm bool) (space, error) {
-	if s.Draws != nil {
-		if problem.Model == nil || s.Draws.RawMatrix().Rows < leastDraws {
-			return nil, fmt.Errorf("shared draws need a model, and must number at least %d", leastDraws)
-		}
-		// This checks their shape and their values.
-		_, err := model.Vectors(ctx, p.model, []int{0}, s.Draws)
-		return drawSpace{p.model, s.Draws}, err
+	count := max(minFittedDraws, min(2*p.size, maxFittedDraws, maxEntries/p.size))
+	switch {
+	case p.given != nil && s.Draws == nil:
+		return p.given.space(count, false), nil
+	case s.Draws != nil:
+		return modelDraws(p.model, s.Draws), p.checkDraws(s.Draws)
 	}
 	full, err := p.fullFit(ctx, problem)
 	if err != nil {
@@ -66,11 +67,7 @@ func (p *plan) space(ctx context.Context, problem Problem, s Settings, allowClos
 	}
 	expansion, builtIn := model.Expand(p.model)
 	if !builtIn || !allowClosedForm {
-		count := max(fewestDraws, min(2*p.size, mostDraws, mostEntries/p.size))
-		if p.given != nil {
-			return drawSpace{p.model, p.given.draws(count, false)}, nil
-		}
-		return drawSpace{p.model, full.Draw(stream(s.Seed, fittedDraws), count)}, nil
+		return modelDraws(p.model, full.Draw(stream(s.Seed, fittedDraws), count)), nil
 	}
 	in := new(closedForm)
 	in.include(p.model, expansion, full)
@@ -95,12 +92,21 @@ func (p *plan) space(ctx context.Context, problem Problem, s Settings, allowClos
 	return in, nil
 }
 
-// fullFit returns the Laplace fit of all rows, which is nil without a model.
+func (p *plan) checkDraws(draws *mat.Dense) error {
+	count, columns := draws.Dims()
+	if p.model == nil || count < minDraws {
+		return fmt.Errorf("shared draws need a model, and must number at least %d", minDraws)
+	}
+	if _, parameters := p.model.Dims(); columns != parameters {
+		return fmt.Errorf("the draws have %d parameters, but the model has %d", columns, parameters)
+	}
+	return nil
+}
+
+// fullFit returns the Laplace fit of all rows.
 func (p *plan) fullFit(ctx context.Context, problem Problem) (*model.Laplace, error) {
 	_, parameters := p.model.Dims()
 	switch {
-	case p.given != nil:
-		return nil, nil
 	case problem.Full == nil:
 		return model.Fit(ctx, p.model, p.all())
 	case len(problem.Full.Mode()) != parameters:

@@ -11,16 +11,16 @@ import (
 
 const (
 	// Calibration costs the square of the features for each row, where a round costs the square of the rows.
-	mostCalibrated = 1500
+	maxCalibrated = 1500
 	// Below this size a round is as quick, and also chooses the rows.
-	leastCalibrated = 1000
+	minCalibrated = 1000
 )
 
 // calibrates reports whether the coreset has so many more rows than features
 // that its weights are better found through the features.
 func (s *search) calibrates() bool {
 	_, features := s.space.shape()
-	return features <= mostCalibrated && s.size >= max(2*features, leastCalibrated)
+	return features <= maxCalibrated && s.size >= max(2*features, minCalibrated)
 }
 
 // calibration finds the best weights for the rows of a state. It runs Newton's
@@ -45,7 +45,7 @@ func (s *search) calibrate(at *state) *state {
 		}
 	})
 	// The second bound keeps Newton's system solvable under enormous weights.
-	ridge := max(s.price, 1e-13*trace)
+	ridge := max(s.ridge, 1e-13*trace)
 	dual, scores := make([]float64, len(s.target)), make([]float64, len(at.entries))
 	// A stiff ridge first settles which weights are at their floors.
 	for _, stiffness := range []float64{1e4, 1e2, 1} {
@@ -66,8 +66,8 @@ func (c calibration) weigh(scores []float64) []float64 {
 	}
 	rest := weights
 	for g, stratum := range c.strata {
-		simplex.Project(rest[:stratum.places], max(c.at.spare[g], 0))
-		rest = rest[stratum.places:]
+		simplex.Project(rest[:stratum.slots], max(c.at.spare[g], 0))
+		rest = rest[stratum.slots:]
 	}
 	for i, e := range c.at.entries {
 		weights[i] += e.floor
@@ -78,13 +78,13 @@ func (c calibration) weigh(scores []float64) []float64 {
 // descend updates ν and its scores until the duality gap is within a share of the loss.
 func (c calibration) descend(dual, scores []float64, ridge, tolerance float64) {
 	// Rounds of exchange take over where the floors settle more slowly than this.
-	const mostSteps = 20
-	for steps := 0; steps < mostSteps && c.ctx.Err() == nil; steps++ {
+	const maxSteps = 20
+	for steps := 0; steps < maxSteps && c.ctx.Err() == nil; steps++ {
 		weights, gradient := c.weigh(scores), make([]float64, len(dual))
 		c.features.AddAll(gradient, weights)
 		floats.SubTo(gradient, c.target, gradient)
 		simd.Axpy(gradient, -ridge, dual)
-		if simd.Dot(gradient, gradient) <= tolerance*(unevenness+ridge*ridge*simd.Dot(dual, dual)) {
+		if simd.Dot(gradient, gradient) <= tolerance*(ridgePenalty+ridge*ridge*simd.Dot(dual, dual)) {
 			return
 		}
 		inverse := c.inverseFactor(weights, ridge)

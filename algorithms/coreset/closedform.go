@@ -39,7 +39,7 @@ type modelBlock struct {
 	fit   *model.Laplace
 	mode  []float64
 	root  simd.Packed
-	// p counts its parameters. It starts at these places in a code and in a feature vector.
+	// p counts its parameters. It starts at these positions in a code and in a feature vector.
 	p, code, feature int
 }
 

@@ -5,7 +5,7 @@
 // of them is close to the symmetric KL divergence between the two posteriors. For a
 // built-in model the features are the row's gradient and Hessian at the mode; for
 // any other, its log-likelihood at posterior draws. [Build] minimises that error
-// plus a small price on uneven weights, [Assess] judges the result by other means,
+// plus a small ridge penalty on uneven weights, [Assess] judges the result by other means,
 // and [Advise] seeks a remedy if it is poor.
 package coreset
 
@@ -40,7 +40,7 @@ type Problem struct {
 	// Margins holds up to two ways of grouping the rows.
 	Margins []Margin
 	// Levels holds further groupings, such as those of varying intercepts. Each numbers
-	// every row's level from 0. The default method keeps [LeastPerLevel] rows of each level, or all.
+	// every row's level from 0. The default method keeps [MinPerLevel] rows of each level, or all.
 	Levels [][]int
 }
 
@@ -104,18 +104,15 @@ type Verdict struct {
 	// Full and Reduced are the fits of the data and of the coreset; nil without a model.
 	// Reduced is also nil if the coreset has no fit.
 	Full, Reduced *model.Laplace
-	// WorstParameter is the one whose mode moved most, by WorstShift of its
-	// standard deviations under the full posterior.
-	WorstParameter int
-	WorstShift     float64
-	// CombinedShift is the same for the worst linear combination of the parameters.
+	// CombinedShift is how far the mode moved, in the data's standard deviations, for
+	// the linear combination of the parameters in which that is most.
 	CombinedShift float64
 	// SpreadRatio is the coreset's standard deviation over the data's, for the
 	// combination where that is furthest from 1.
 	SpreadRatio float64
 	// RefitShift is the largest combined shift among the problem's refits.
 	RefitShift float64
-	// Deviations is nil without varying intercepts. As a pointer it keeps verdicts comparable.
+	// Deviations is nil without varying intercepts.
 	Deviations *Deviations
 	// Without a model, these count the given draws: the distinct ones, and the
 	// independent ones that they are worth.
@@ -132,16 +129,16 @@ type Deviations struct{ Full, Reduced []model.Deviation }
 // The limits of a coreset that is not poor.
 const (
 	// No combination of the parameters moves more than this many standard deviations,
-	mostShift = 0.25
+	maxShift = 0.25
 	// nor has its standard deviation changed by more than this factor.
-	mostSpread = 1.2
+	maxSpread = 1.2
 	// Many small differences add up, and the fits explain a variance about as large as their
 	// divergence. The true log-likelihood may vary by twice that, plus this much.
-	mostUnexplained = 0.25
-	// Without fits to compare, the whole variance must be what one shift of mostShift would cause.
-	mostDivergence = mostShift * mostShift
+	maxUnexplained = 0.25
+	// Without fits to compare, the whole variance must be what one shift of maxShift would cause.
+	maxDivergence = maxShift * maxShift
 	// Fewer effective draws than this leave too few held out to show a poor fit.
-	leastEffectiveDraws = 64
+	minEffectiveDraws = 64
 	// An unexplained variance below this moves the end of a 95% interval by about a tenth of a deviation at most.
 	negligibleUnexplained = 0.01
 )
@@ -172,25 +169,25 @@ const (
 // Fault returns the first way in which the coreset is poor.
 func (v Verdict) Fault() Fault {
 	switch hasFits := v.SpreadRatio != 0; {
-	case v.DistinctDraws > 0 && v.EffectiveDraws < leastEffectiveDraws:
+	case v.DistinctDraws > 0 && v.EffectiveDraws < minEffectiveDraws:
 		return FewDraws
 	case v.TotalVariance > v.PosteriorVariance:
 		return OffPosterior
 	case v.Full != nil && v.Reduced == nil:
 		return Unfitted
-	case !hasFits && v.Divergence <= mostDivergence:
+	case !hasFits && v.Divergence <= maxDivergence:
 		return NoFault
 	case !hasFits:
 		return Misfit
-	case !(v.CombinedShift <= mostShift):
+	case !(v.CombinedShift <= maxShift):
 		return Shifted
-	case !(v.SpreadRatio <= mostSpread && v.SpreadRatio >= 1/mostSpread):
+	case !(v.SpreadRatio <= maxSpread && v.SpreadRatio >= 1/maxSpread):
 		return Spread
 	case v.Deviations != nil && !slices.EqualFunc(v.Deviations.Full, v.Deviations.Reduced, agree):
 		return LevelsDiffer
-	case !(v.FreshVariance <= 2*v.Divergence+mostUnexplained):
+	case !(v.FreshVariance <= 2*v.Divergence+maxUnexplained):
 		return Misfit
-	case !(v.RefitShift <= mostShift):
+	case !(v.RefitShift <= maxShift):
 		return RefitDiffers
 	}
 	return NoFault
@@ -207,7 +204,7 @@ func (v Verdict) Skewed() bool {
 }
 
 func agree(full, reduced model.Deviation) bool {
-	return math.Abs(reduced.Mode-full.Mode) <= mostShift*full.StdDev
+	return math.Abs(reduced.Mode-full.Mode) <= maxShift*full.StdDev
 }
 
 // Poor reports whether the coreset's posterior may differ enough to change conclusions.

@@ -39,7 +39,7 @@ func survey(n, size int) coreset.Problem {
 			y[i] = 1
 		}
 	}
-	return coreset.Problem{Model: must(model.Logistic(x, y, model.Options{})), Size: size, Margins: []coreset.Margin{{Groups: groups}}}
+	return coreset.Problem{Model: must(coreset.Dense("logistic", x, y, model.Options{})), Size: size, Margins: []coreset.Margin{{Groups: groups}}}
 }
 
 func ExampleBuild() {
@@ -91,7 +91,7 @@ func TestALinearCoresetKeepsTheSufficientStatistics(t *testing.T) {
 		z.SetRow(i, []float64{1, a, b, a - b + rng.NormFloat64()})
 	}
 	x := z.Slice(0, n, 0, 3).(*mat.Dense)
-	result := must(coreset.Build(t.Context(), coreset.Problem{Model: must(model.Linear(x, mat.Col(nil, 3, z), model.Options{})), Size: 40}, coreset.Settings{}))
+	result := must(coreset.Build(t.Context(), coreset.Problem{Model: must(coreset.Dense("linear", x, mat.Col(nil, 3, z), model.Options{NoiseScale: 1})), Size: 40}, coreset.Settings{}))
 	var weighted, got, want mat.Dense
 	weighted.Mul(mat.NewDiagDense(n, result.Weights.Dense(n)), z)
 	got.Mul(x.T(), &weighted)
@@ -134,7 +134,7 @@ func TestTwoMarginsHoldWhereACellGetsNoRow(t *testing.T) {
 func TestAPoorVerdictGetsAdviceThatWorks(t *testing.T) {
 	p := survey(3000, 40)
 	result := must(coreset.Build(t.Context(), p, coreset.Settings{}))
-	if v := must(coreset.Assess(t.Context(), p, result.Weights, 0)); !v.Poor() || v.WorstParameter != 3 || v.SampleDivergence < v.Divergence {
+	if v := must(coreset.Assess(t.Context(), p, result.Weights, 0)); !v.Poor() || v.SampleDivergence < v.Divergence {
 		t.Fatalf("one row for the minority gives %+v", v)
 	}
 	advice, ok, err := coreset.Advise(t.Context(), p, 0)
@@ -152,7 +152,7 @@ func TestStoredDrawsEstimateTheDivergenceOnHeldOutOnes(t *testing.T) {
 	withModel := survey(500, 20)
 	all := model.AllRows(500)
 	draws := must(model.Fit(t.Context(), withModel.Model, all)).Draw(rand.New(rand.NewPCG(4, 4)), 2000)
-	p := coreset.Problem{LogLikelihoods: mat.DenseCopyOf(must(model.Vectors(t.Context(), withModel.Model, all.Points, draws)).T()), Size: 20, Margins: withModel.Margins}
+	p := coreset.Problem{LogLikelihoods: coreset.LogLikelihoods(withModel.Model, draws), Size: 20, Margins: withModel.Margins}
 	p.Margins[0].Quotas = []int{17, 3}
 	w := must(coreset.Build(t.Context(), p, coreset.Settings{})).Weights
 	checkPromises(t, p, w)

@@ -55,7 +55,7 @@ func (s *search) withNeeds(seed uint64) *plan {
 		}
 		counts, needs := make([]int, len(groups)), make([]int, len(groups))
 		for g, group := range groups {
-			counts[g] = group.places
+			counts[g] = group.slots
 		}
 		for _, row := range covering {
 			needs[m.Groups[row]]++
@@ -72,7 +72,7 @@ func (s *search) withNeeds(seed uint64) *plan {
 		margins[side].Quotas = counts
 	}
 	needy := *s.plan
-	if needy.stratify(margins) != nil || slices.Equal(needy.places(), s.places()) {
+	if needy.stratify(margins) != nil || slices.Equal(needy.slots(), s.slots()) {
 		return nil
 	}
 	return &needy
@@ -84,7 +84,7 @@ func (p *plan) coveringRows(seed uint64) (rows []int) {
 		return nil
 	}
 	ungrouped, rng, keys := *p, stream(seed, choices), make([]float64, p.rows)
-	ungrouped.stratumOf, ungrouped.strata = nil, []stratum{{places: p.size}}
+	ungrouped.stratumOf, ungrouped.strata = nil, []stratum{{slots: p.size}}
 	for row := range keys {
 		keys[row] = rng.Float64()
 	}

@@ -17,17 +17,19 @@ import (
 // some draws, less their mean, and scaled so that a squared length is a variance.
 // Its code is the feature vector itself.
 type drawSpace struct {
-	model model.Model
-	draws *mat.Dense
+	count int
+	// logLikelihoods sets dst[i][s] to that of row rows[i] at draw s.
+	logLikelihoods func(dst *mat.Dense, rows []int)
 }
 
-func (s drawSpace) shape() (code, features int) {
-	count, _ := s.draws.Dims()
-	return count, count
+func modelDraws(m model.Model, draws *mat.Dense) drawSpace {
+	return drawSpace{draws.RawMatrix().Rows, func(dst *mat.Dense, rows []int) { m.LogLikelihoods(dst, rows, draws) }}
 }
+
+func (s drawSpace) shape() (code, features int) { return s.count, s.count }
 
 func (s drawSpace) encode(codes matrix, rows []int) error {
-	s.model.LogLikelihoods(mat.NewDense(codes.Rows, codes.Cols, codes.Data[:codes.Rows*codes.Cols]), rows, s.draws)
+	s.logLikelihoods(mat.NewDense(codes.Rows, codes.Cols, codes.Data[:codes.Rows*codes.Cols]), rows)
 	return centre(codes, rows)
 }
 

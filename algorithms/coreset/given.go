@@ -11,19 +11,18 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/internal/simd"
-	"github.com/pith/pith/algorithms/sparse"
 )
 
 const (
-	// leastDraws leaves the held-out quarter of given draws enough for a variance.
-	leastDraws = 20
-	// leastDistinct leaves it two.
-	leastDistinct = 8
+	// minDraws leaves the held-out quarter of given draws enough for a variance.
+	minDraws = 20
+	// minDistinct leaves it two.
+	minDistinct = 8
 	// The effective number of draws is the median over this many random combinations of the rows.
 	projections = 15
 )
 
-// givenDraws presents a table of log-likelihoods as a model whose one parameter is the number of a draw.
+// givenDraws is a table of log-likelihoods, with a row for each draw, which stands in for a model.
 type givenDraws struct {
 	values *mat.Dense
 	// distinct lists the draws that repeat no earlier one. A repeat among the
@@ -33,8 +32,8 @@ type givenDraws struct {
 
 func newGivenDraws(values *mat.Dense) (*givenDraws, error) {
 	count, _ := values.Dims()
-	if count < leastDraws {
-		return nil, fmt.Errorf("there are %d draws of the log-likelihood, but at least %d are needed", count, leastDraws)
+	if count < minDraws {
+		return nil, fmt.Errorf("there are %d draws of the log-likelihood, but at least %d are needed", count, minDraws)
 	}
 	g, bySum := &givenDraws{values: values}, map[float64][]int{}
 	for d := range count {
@@ -48,47 +47,36 @@ func newGivenDraws(values *mat.Dense) (*givenDraws, error) {
 			g.distinct = append(g.distinct, d)
 		}
 	}
-	if len(g.distinct) < leastDistinct {
+	if len(g.distinct) < minDistinct {
 		return nil, fmt.Errorf("only %d of the %d draws of the log-likelihood differ, which is too few to fit or to judge a coreset", len(g.distinct), count)
 	}
 	return g, nil
 }
 
-func (g *givenDraws) Dims() (rows, parameters int) { return g.values.RawMatrix().Cols, 1 }
+func (g *givenDraws) rows() int { return g.values.RawMatrix().Cols }
 
-func (g *givenDraws) LogLikelihoods(dst *mat.Dense, rows []int, draws *mat.Dense) {
-	out := dst.RawMatrix()
-	for d := range out.Cols {
-		values := g.values.RawRowView(int(draws.At(d, 0)))
-		for i, row := range rows {
-			out.Data[i*out.Stride+d] = values[row]
-		}
-	}
-}
-
-// LogPosterior is unknown, and never asked for.
-func (*givenDraws) LogPosterior([]float64, *mat.SymDense, []float64, sparse.Weights) float64 {
-	return math.NaN()
-}
-
-// draws returns at most count evenly spaced numbers of the fitted or the held-out draws.
-func (g *givenDraws) draws(count int, heldOut bool) *mat.Dense {
+// space returns that of at most count draws, evenly spaced among the fitted or the held-out ones.
+func (g *givenDraws) space(count int, heldOut bool) drawSpace {
 	split := len(g.distinct) - len(g.distinct)/4
-	have := g.distinct[:split]
+	draws := g.distinct[:split]
 	if heldOut {
-		have = g.distinct[split:]
+		draws = g.distinct[split:]
 	}
-	numbers := make([]float64, min(count, len(have)))
-	for i := range numbers {
-		numbers[i] = float64(have[i*len(have)/len(numbers)])
-	}
-	return mat.NewDense(len(numbers), 1, numbers)
+	count = min(count, len(draws))
+	return drawSpace{count, func(dst *mat.Dense, rows []int) {
+		out := dst.RawMatrix()
+		for d := range count {
+			values := g.values.RawRowView(draws[d*len(draws)/count])
+			for i, row := range rows {
+				out.Data[i*out.Stride+d] = values[row]
+			}
+		}
+	}}
 }
 
 // effective estimates how many independent draws the distinct ones are worth.
 func (g *givenDraws) effective(rng *rand.Rand) float64 {
-	rows, _ := g.Dims()
-	signs, series, sizes := make([]float64, rows), make([]float64, len(g.distinct)), make([]float64, projections)
+	signs, series, sizes := make([]float64, g.rows()), make([]float64, len(g.distinct)), make([]float64, projections)
 	for i := range sizes {
 		for row := range signs {
 			signs[row] = float64(2*rng.IntN(2) - 1)

@@ -8,9 +8,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// LeastPerLevel is how many rows a level keeps: enough to match its intercept's
+// MinPerLevel is how many rows a level keeps: enough to match its intercept's
 // slope and curvature, and one to spare.
-const LeastPerLevel = 3
+const MinPerLevel = 3
 
 // levelCounts holds a number for each level of each grouping.
 type levelCounts [][]int
@@ -27,7 +27,7 @@ func checkLevels(groupings [][]int, rows int) error {
 // countLevels counts the levels of some rows.
 func (p *plan) countLevels(rows []int) levelCounts {
 	counts := make(levelCounts, len(p.levels))
-	for g, least := range p.leastOfLevel {
+	for g, least := range p.minOfLevel {
 		counts[g] = make([]int, len(least))
 	}
 	for _, row := range rows {
@@ -44,19 +44,19 @@ func (p *plan) count(counts levelCounts, row, change int) {
 
 // requireLevels works out how many rows each level must keep.
 func (p *plan) requireLevels(groupings [][]int) {
-	p.levels, p.leastOfLevel = groupings, make(levelCounts, len(groupings))
+	p.levels, p.minOfLevel = groupings, make(levelCounts, len(groupings))
 	for g, levels := range groupings {
 		least := make([]int, slices.Max(levels)+1)
 		for _, level := range levels {
-			least[level] = min(least[level]+1, LeastPerLevel)
+			least[level] = min(least[level]+1, MinPerLevel)
 		}
-		p.leastOfLevel[g] = least
+		p.minOfLevel[g] = least
 	}
 }
 
 // keepsLevels reports whether every level has its rows.
 func (p *plan) keepsLevels(counts levelCounts) bool {
-	for g, least := range p.leastOfLevel {
+	for g, least := range p.minOfLevel {
 		for level, want := range least {
 			if counts[g][level] < want {
 				return false
@@ -69,7 +69,7 @@ func (p *plan) keepsLevels(counts levelCounts) bool {
 // maySwap reports whether every level would keep its rows.
 func (p *plan) maySwap(counts levelCounts, in, out int) bool {
 	for g, levels := range p.levels {
-		if level := levels[out]; levels[in] != level && counts[g][level] <= p.leastOfLevel[g][level] {
+		if level := levels[out]; levels[in] != level && counts[g][level] <= p.minOfLevel[g][level] {
 			return false
 		}
 	}
@@ -77,17 +77,17 @@ func (p *plan) maySwap(counts levelCounts, in, out int) bool {
 }
 
 // coverLevels takes rows that give every level its least, the highest keys first,
-// as far as their strata have places. It makes those keys infinite.
+// as far as their strata have slots. It makes those keys infinite.
 func (p *plan) coverLevels(keys []float64) error {
 	order := make([]int, len(keys))
 	floats.Argsort(slices.Clone(keys), order)
-	counts, left := p.countLevels(nil), p.places()
+	counts, left := p.countLevels(nil), p.slots()
 	// Rows that serve every grouping at once go first, so that fewer are needed.
 	for wanted := len(p.levels); wanted > 0; wanted-- {
 		for _, row := range slices.Backward(order) {
 			served := 0
 			for g, levels := range p.levels {
-				if counts[g][levels[row]] < p.leastOfLevel[g][levels[row]] {
+				if counts[g][levels[row]] < p.minOfLevel[g][levels[row]] {
 					served++
 				}
 			}
@@ -101,7 +101,7 @@ func (p *plan) coverLevels(keys []float64) error {
 	}
 	if !p.keepsLevels(counts) {
 		return fmt.Errorf("size %d cannot be met: each level of a varying intercept needs %d rows, within the groups' counts; "+
-			"try a larger size, but a table of many tiny levels cannot be reduced this way", p.size, LeastPerLevel)
+			"try a larger size, but a table of many tiny levels cannot be reduced this way", p.size, MinPerLevel)
 	}
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/pith/pith/algorithms/internal/rake"
 )
 
-// crossMargins makes strata of the cells of two margins, with places and totals that add up to both.
+// crossMargins makes strata of the cells of two margins, with slots and totals that add up to both.
 func (p *plan) crossMargins(margins [2]Margin) error {
 	var caps [2]constraint.Margin
 	var totals [2]rake.Margin
@@ -19,7 +19,7 @@ func (p *plan) crossMargins(margins [2]Margin) error {
 		}
 		caps[side].Groups = m.Groups
 		for _, s := range groups {
-			caps[side].Caps = append(caps[side].Caps, s.places)
+			caps[side].Caps = append(caps[side].Caps, s.slots)
 			totals[side].Totals = append(totals[side].Totals, s.total)
 		}
 	}
@@ -43,7 +43,7 @@ func (p *plan) crossMargins(margins [2]Margin) error {
 		return err
 	}
 
-	// A cell without a place is no stratum.
+	// A cell without a slot is no stratum.
 	number := slices.Repeat([]int{-1}, len(cells))
 	var raked []float64
 	for _, row := range chosen {
@@ -56,7 +56,7 @@ func (p *plan) crossMargins(margins [2]Margin) error {
 				totals[side].Groups = append(totals[side].Groups, m.Groups[row])
 			}
 		}
-		p.strata[number[cell]].places++
+		p.strata[number[cell]].slots++
 	}
 	for row, cell := range cellOf {
 		cellOf[row] = number[cell]

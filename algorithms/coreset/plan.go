@@ -14,8 +14,8 @@ import (
 
 // plan is a checked problem, with its rows divided into strata.
 type plan struct {
+	// It has either a model or given draws.
 	model model.Model
-	// given is set if the model is a table of log-likelihoods.
 	given *givenDraws
 	weighted
 	// total is the sum of the weights.
@@ -26,20 +26,20 @@ type plan struct {
 	strata  []stratum
 	// stratumOf gives each row's stratum, or −1 if the row cannot be chosen. It is nil for one stratum.
 	stratumOf []int
-	// levels is the problem's, and leastOfLevel how many rows each must keep.
-	levels       [][]int
-	leastOfLevel levelCounts
+	// levels is the problem's, and minOfLevel how many rows each must keep.
+	levels     [][]int
+	minOfLevel levelCounts
 }
 
 // stratum is a group, or under two margins the rows that share both groups.
 type stratum struct {
-	// It has this many rows, and this many places in the coreset.
-	rows, places int
-	total        float64
+	// It has this many rows, and this many slots in the coreset.
+	rows, slots int
+	total       float64
 }
 
-// even is the weight of each place if all are equal.
-func (s stratum) even() float64 { return s.total / float64(s.places) }
+// even is the weight of each slot if all are equal.
+func (s stratum) even() float64 { return s.total / float64(s.slots) }
 
 func (p *plan) stratum(row int) int {
 	if p.stratumOf == nil {
@@ -53,13 +53,15 @@ func newPlan(problem Problem) (p *plan, err error) {
 	if (problem.Model == nil) == (problem.LogLikelihoods == nil) {
 		return nil, errors.New("a coreset needs either a model or log-likelihoods")
 	}
-	if problem.Model == nil {
+	var n int
+	if p.model != nil {
+		n, _ = p.model.Dims()
+	} else {
 		if p.given, err = newGivenDraws(problem.LogLikelihoods); err != nil {
 			return nil, err
 		}
-		p.model = p.given
+		n = p.given.rows()
 	}
-	n, _ := p.model.Dims()
 	if err := problem.check(n); err != nil {
 		return nil, err
 	}
@@ -75,7 +77,7 @@ func (p *plan) stratify(margins []Margin) (err error) {
 	p.margins, p.strata = margins, nil
 	switch len(margins) {
 	case 0:
-		p.strata = []stratum{{rows: p.rows, places: p.size, total: p.total}}
+		p.strata = []stratum{{rows: p.rows, slots: p.size, total: p.total}}
 	case 1:
 		p.stratumOf = margins[0].Groups
 		p.strata, err = p.divide(margins[0])
@@ -118,7 +120,7 @@ func (p Problem) check(rows int) error {
 	return checkLevels(p.Levels, rows)
 }
 
-// tally returns a stratum for each group, without its places.
+// tally returns a stratum for each group, without its slots.
 func (p *plan) tally(groups []int) ([]stratum, error) {
 	if len(groups) != p.rows {
 		return nil, fmt.Errorf("there are %d group labels for %d rows", len(groups), p.rows)
@@ -149,7 +151,7 @@ func proportional(strata []stratum, size, minimum int) ([]int, error) {
 	return constraint.ProportionalTo(totals, sizes, size, minimum)
 }
 
-// divide returns a margin's groups with their places.
+// divide returns a margin's groups with their slots.
 func (p *plan) divide(m Margin) ([]stratum, error) {
 	strata, err := p.tally(m.Groups)
 	if err != nil {
@@ -169,7 +171,7 @@ func (p *plan) divide(m Margin) ([]stratum, error) {
 		if quota < 1 || quota > strata[g].rows {
 			return nil, &constraint.GroupError{Group: g, Reason: fmt.Sprintf("has the quota %d, but needs 1 to %d rows to hold its weight", quota, strata[g].rows)}
 		}
-		strata[g].places = quota
+		strata[g].slots = quota
 	}
 	if sum != p.size {
 		return nil, &constraint.SizeError{Size: p.size, Nearest: sum, Reason: fmt.Sprintf("the quotas add up to %d", sum)}
@@ -177,13 +179,13 @@ func (p *plan) divide(m Margin) ([]stratum, error) {
 	return strata, nil
 }
 
-// places returns each stratum's number of places.
-func (p *plan) places() []int {
-	places := make([]int, len(p.strata))
+// slots returns each stratum's number of slots.
+func (p *plan) slots() []int {
+	slots := make([]int, len(p.strata))
 	for g, s := range p.strata {
-		places[g] = s.places
+		slots[g] = s.slots
 	}
-	return places
+	return slots
 }
 
 // The random streams of a seed.

@@ -10,9 +10,9 @@ import (
 
 const (
 	// The pool holds all rows, or as many as fit these limits.
-	mostPoolRows, mostPoolBytes = 1 << 16, 96 << 20
-	// A round has at least this many candidates, or one for every few places.
-	fewestCandidates, placesPerCandidate = 256, 2
+	maxPoolRows, maxPoolBytes = 1 << 16, 96 << 20
+	// A round has at least this many candidates, or one for every few slots.
+	minCandidates, slotsPerCandidate = 256, 2
 	// Each stratum has at least this many, if there are few enough strata.
 	candidatesEach = 24
 )
@@ -35,7 +35,7 @@ func (s *search) drawPool() error {
 		sizes[g] = stratum.rows
 		rows += stratum.rows
 	}
-	room := min(mostPoolRows, mostPoolBytes/(8*width))
+	room := min(maxPoolRows, maxPoolBytes/(8*width))
 	s.partial = rows > room
 	if s.partial {
 		equal, errEqual := constraint.Equal(sizes, room/2, 0)
@@ -69,11 +69,11 @@ func (s *search) candidates(at *state, counts []int) []entry {
 	s.space.products(scores, s.pool.codes, at.residual)
 
 	// Weight that enters a stratum must leave its other rows, and takes their mean score with it.
-	own, levels, chosen := make([]float64, len(at.entries)), make([]float64, len(s.strata)), map[int]bool{}
+	own, meanScores, chosen := make([]float64, len(at.entries)), make([]float64, len(s.strata)), map[int]bool{}
 	s.space.products(own, s.codesOf(at.entries), at.residual)
 	for i, e := range at.entries {
 		stratum := s.strata[e.stratum]
-		levels[e.stratum] += (own[i] - s.price*e.weight/stratum.even()) * e.weight / stratum.total
+		meanScores[e.stratum] += (own[i] - s.ridge*e.weight/stratum.even()) * e.weight / stratum.total
 		chosen[e.row] = true
 	}
 
@@ -85,7 +85,7 @@ func (s *search) candidates(at *state, counts []int) []entry {
 			if chosen[row] {
 				continue
 			}
-			promise := (scores[i] - levels[g]) / s.pool.lengths[i]
+			promise := (scores[i] - meanScores[g]) / s.pool.lengths[i]
 			if promise > 0 {
 				promise = promise * promise / s.rng.ExpFloat64()
 			}
@@ -98,17 +98,17 @@ func (s *search) candidates(at *state, counts []int) []entry {
 	return candidates
 }
 
-// candidateCounts shares a round's candidates among the strata of its places.
-func (s *search) candidateCounts(at *state, places []int) []int {
+// candidateCounts shares a round's candidates among the strata of its slots.
+func (s *search) candidateCounts(at *state, slots []int) []int {
 	counts := make([]int, len(s.strata))
-	for _, place := range places {
-		counts[at.entries[place].stratum]++
+	for _, slot := range slots {
+		counts[at.entries[slot].stratum]++
 	}
-	total := max(fewestCandidates, len(places)/placesPerCandidate)
+	total := max(minCandidates, len(slots)/slotsPerCandidate)
 	least := min(candidatesEach, total/len(counts))
 	for g, own := range counts {
 		if own > 0 {
-			counts[g] = max(least, (own*total+len(places)-1)/len(places))
+			counts[g] = max(least, (own*total+len(slots)-1)/len(slots))
 		}
 	}
 	return counts
@@ -117,5 +117,5 @@ func (s *search) candidateCounts(at *state, places []int) []int {
 // candidate returns the entry of the pool's row i.
 func (s *search) candidate(i int) entry {
 	row := s.pool.rows[i]
-	return entry{row: row, stratum: s.stratum(row), code: s.pool.codes.Row(i), floor: s.weight(row), place: -1}
+	return entry{row: row, stratum: s.stratum(row), code: s.pool.codes.Row(i), floor: s.weight(row), slot: -1}
 }

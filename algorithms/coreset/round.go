@@ -22,8 +22,8 @@ type entry struct {
 	weight       float64
 	// floor is the row's own weight, which is the least that it may have in the coreset.
 	floor float64
-	// place is the row's place in the coreset, or −1 for a candidate.
-	place int
+	// slot is the row's slot in the coreset, or −1 for a candidate.
+	slot int
 }
 
 // round exchanges rows of the coreset for candidates, by the exact change in the
@@ -33,7 +33,7 @@ type round struct {
 	plan    *plan
 	table   *tableau
 	entries []entry
-	// members lists each stratum's entries that have a place.
+	// members lists each stratum's entries that have a slot.
 	members [][]int
 	// spare is each stratum's total, less the floors of its rows.
 	spare []float64
@@ -43,13 +43,13 @@ type round struct {
 	negligible float64
 }
 
-// newRound lets the given places of a state move.
-func (s *search) newRound(at *state, places []int, candidates []entry) *round {
+// newRound lets the given slots of a state move.
+func (s *search) newRound(at *state, slots []int, candidates []entry) *round {
 	r := &round{members: make([][]int, len(s.strata)), spare: slices.Clone(at.spare), negligible: worthwhile * at.loss()}
 	r.plan, r.levels = s.plan, s.countLevels(at.weights().Points)
 	var held []entry
-	for _, place := range places {
-		if e := at.entries[place]; e.weight > e.floor {
+	for _, slot := range slots {
+		if e := at.entries[slot]; e.weight > e.floor {
 			r.entries = append(r.entries, e)
 		} else {
 			held = append(held, e)
@@ -61,27 +61,27 @@ func (s *search) newRound(at *state, places []int, candidates []entry) *round {
 	k := s.gramStorage(n)
 	s.space.gram(s.algebra, k, codes)
 
-	// With totals fixed, the price of unevenness, ρ·Σ(w − u)²/u, is a ridge ρ/u on K.
+	// With totals fixed, the penalty on uneven weights, ρ·Σ(w − u)²/u, is a ridge ρ/u on K.
 	weights, correlations, ridges := make([]float64, n), make([]float64, n), make([]float64, n)
 	s.space.products(correlations, codes, at.residual)
 	byStratum, stiffness := make([][]int, len(s.strata)), make([]float64, len(s.strata))
 	for i, e := range r.entries {
 		byStratum[e.stratum] = append(byStratum[e.stratum], i)
-		if e.place >= 0 {
+		if e.slot >= 0 {
 			r.members[e.stratum] = append(r.members[e.stratum], i)
 			stiffness[e.stratum] += k.Row(i)[i] * e.weight / s.strata[e.stratum].total
 		}
 	}
 	for i, e := range r.entries {
 		stratum, row := s.strata[e.stratum], k.Row(i)
-		ridge := s.price / stratum.even()
+		ridge := s.ridge / stratum.even()
 		penalty := totalStiffness * max(stiffness[e.stratum], 1e3*ridge)
 		for _, j := range byStratum[e.stratum] {
 			row[j] += penalty
 		}
 		weights[i], ridges[i] = e.weight, max(ridge, resolution*row[i])
 		row[i] += ridges[i]
-		correlations[i] += s.price - ridge*e.weight
+		correlations[i] += s.ridge - ridge*e.weight
 	}
 	r.table = newTableau(s.algebra, k, free, weights, correlations, ridges)
 	return r
@@ -98,7 +98,7 @@ func (r *round) settle() {
 			switch gap, c := e.floor-t.weights[i], t.correlations[i]; {
 			case t.free[i] && gap > 0 && gap*gap/-t.pivot(i) >= deepest:
 				sunk, deepest = i, gap*gap/-t.pivot(i)
-			case !t.free[i] && e.place >= 0 && c > 0 && c*c/t.pivot(i) > steepest:
+			case !t.free[i] && e.slot >= 0 && c > 0 && c*c/t.pivot(i) > steepest:
 				rising, steepest = i, c*c/t.pivot(i)
 			}
 		}
@@ -120,7 +120,7 @@ func (r *round) exchange() {
 	for t.algebra.Context.Err() == nil {
 		best, bestGain := -1, r.negligible
 		for j, c := range t.correlations {
-			if c <= 0 || tried[j] || r.entries[j].place >= 0 {
+			if c <= 0 || tried[j] || r.entries[j].slot >= 0 {
 				continue
 			}
 			if gain := r.entryGain(j); gain > bestGain {
@@ -172,12 +172,12 @@ func (r *round) cheapestToDrop(j int, column []float64) (leaver int, least float
 	return leaver, least
 }
 
-// swap gives a candidate, whose column is given, the place of a row of its stratum.
+// swap gives a candidate, whose column is given, the slot of a row of its stratum.
 func (r *round) swap(j, leaver int, column []float64) {
 	r.table.release(j, column)
 	r.table.hold(leaver, 0)
 	in, out := &r.entries[j], &r.entries[leaver]
-	in.place, out.place = out.place, -1
+	in.slot, out.slot = out.slot, -1
 	members := r.members[in.stratum]
 	members[slices.Index(members, leaver)] = j
 	r.spare[in.stratum] += out.floor - in.floor
@@ -186,13 +186,13 @@ func (r *round) swap(j, leaver int, column []float64) {
 	r.settle()
 }
 
-// outcome returns a copy of a state's rows, with those of the round in their places.
+// outcome returns a copy of a state's rows, with those of the round in their slots.
 func (r *round) outcome(at *state) []entry {
 	entries := slices.Clone(at.entries)
 	for i, e := range r.entries {
-		if e.place >= 0 {
+		if e.slot >= 0 {
 			e.weight = r.table.weights[i]
-			entries[e.place] = e
+			entries[e.slot] = e
 		}
 	}
 	return entries

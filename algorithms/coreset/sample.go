@@ -37,8 +37,8 @@ func (p *plan) stratifiedSample(rng *rand.Rand) sparse.Weights {
 	var weights []float64
 	for g, own := range p.drawByWeight(rng) {
 		rows = append(rows, own...)
-		if s := p.strata[g]; s.places < s.rows {
-			weights = append(weights, slices.Repeat([]float64{s.even()}, s.places)...)
+		if s := p.strata[g]; s.slots < s.rows {
+			weights = append(weights, slices.Repeat([]float64{s.even()}, s.slots)...)
 		} else {
 			weights = append(weights, p.weightsOf(own)...)
 		}
@@ -46,13 +46,13 @@ func (p *plan) stratifiedSample(rng *rand.Rand) sparse.Weights {
 	return sparse.FromPairs(rows, weights)
 }
 
-// drawByWeight fills each stratum's places with the rows of the largest keys weight/E, for
+// drawByWeight fills each stratum's slots with the rows of the largest keys weight/E, for
 // exponential E. It draws only the keys that pass the bar of those so far: the weight
 // between two of them is exponential too (Efraimidis and Spirakis, 2006).
 func (p *plan) drawByWeight(rng *rand.Rand) [][]int {
 	selectors, skipped := make([]top.Selector, len(p.strata)), make([]float64, len(p.strata))
 	for g, s := range p.strata {
-		selectors[g] = top.NewSelector(s.places, 0)
+		selectors[g] = top.NewSelector(s.slots, 0)
 	}
 	for row := range p.rows {
 		g, weight := p.stratum(row), p.weight(row)

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// A round costs the cube of the places that it moves, so past this many they take turns.
-	mostMoving = 4096
+	// A round costs the cube of the slots that it moves, so past this many they take turns.
+	maxMoving = 4096
 	// A fit is good enough with this misfit, and a squared coefficient of variation of this.
 	enoughMisfit, enoughVariation = 1e-4, 0.1
 	// The search ends after so many rounds running that each gain less than this share of the loss.
@@ -43,8 +43,8 @@ type search struct {
 	importance []float32
 	// leverages has, for each margin, each group's part of the posterior's precision.
 	leverages [][]float64
-	// price is ρ in the loss ‖target − Σ wφ‖² + ρ·Σ(w − u)²/u, for even weights u.
-	price float64
+	// ridge is ρ in the loss ‖target − Σ wφ‖² + ρ·Σ(w − u)²/u, for even weights u.
+	ridge float64
 
 	pool pool
 	// partial says that the pool lacks some rows.
@@ -54,7 +54,7 @@ type search struct {
 }
 
 func newSearch(ctx context.Context, p *plan, in space) *search {
-	return &search{plan: p, ctx: ctx, space: in, price: unevenness / p.total, algebra: &simd.Algebra{Context: ctx}}
+	return &search{plan: p, ctx: ctx, space: in, ridge: ridgePenalty / p.total, algebra: &simd.Algebra{Context: ctx}}
 }
 
 // weighRows makes the one pass over all rows, which finds the target and each row's importance.
@@ -131,15 +131,15 @@ func (s *search) start() (*state, error) {
 		}
 		key = func(row int) float64 { return keys[row] }
 	}
-	at, err := s.seat(s.sample(s.places(), key), func(row int) float64 { return 1 / float64(s.importance[row]) })
+	at, err := s.fill(s.sample(s.slots(), key), func(row int) float64 { return 1 / float64(s.importance[row]) })
 	if err == nil && s.calibrates() {
 		at = s.calibrate(at)
 	}
 	return at, err
 }
 
-// seat gives each stratum's rows its places. They share what is above their floors in proportion.
-func (s *search) seat(samples [][]int, share func(row int) float64) (*state, error) {
+// fill gives each stratum's rows its slots. They share what is above their floors in proportion.
+func (s *search) fill(samples [][]int, share func(row int) float64) (*state, error) {
 	rows := slices.Concat(samples...)
 	codes, err := encodeAll(s.ctx, s.space, rows)
 	if err != nil {
@@ -148,7 +148,7 @@ func (s *search) seat(samples [][]int, share func(row int) float64) (*state, err
 	entries := make([]entry, len(rows))
 	for i, row := range rows {
 		own := s.weight(row)
-		entries[i] = entry{row: row, stratum: s.stratum(row), code: codes.Row(i), floor: own, weight: own + share(row), place: i}
+		entries[i] = entry{row: row, stratum: s.stratum(row), code: codes.Row(i), floor: own, weight: own + share(row), slot: i}
 	}
 	at := s.evaluate(entries)
 	for g, spare := range at.spare {
@@ -162,7 +162,7 @@ func (s *search) seat(samples [][]int, share func(row int) float64) (*state, err
 // improve makes rounds until the fit is good enough, or they stop paying.
 func (s *search) improve(at *state, limit effort) (best *state, status solver.Status, err error) {
 	best, err = at, s.drawPool()
-	slow, polishes := 0, mostPolishes
+	slow, reselections := 0, maxReselections
 	for done := 0; done < limit.rounds && err == nil && s.ctx.Err() == nil; done++ {
 		progress.Report(s.ctx, "choosing rows", float64(done)/float64(limit.rounds))
 		at = s.step(at, done > 0 || s.calibrates())
@@ -177,14 +177,14 @@ func (s *search) improve(at *state, limit effort) (best *state, status solver.St
 		if limit.met(best) || best.misfit <= enoughMisfit && slow > 0 {
 			return best, solver.Converged, nil
 		}
-		if slow > 0 && polishes > 0 {
-			if at, err = s.polish(best); err != nil {
+		if slow > 0 && reselections > 0 {
+			if at, err = s.reselect(best); err != nil {
 				return nil, status, err
 			}
 			if gains(at, best) {
-				slow, polishes = 0, polishes-1
+				slow, reselections = 0, reselections-1
 			} else {
-				polishes = 0
+				reselections = 0
 			}
 			best = at
 		}
@@ -201,23 +201,23 @@ func (s *search) improve(at *state, limit effort) (best *state, status solver.St
 
 func gains(next, last *state) bool { return next.loss() < (1-slowGain)*last.loss() }
 
-// moving is how many places a round moves. A few for each feature leave it free enough.
+// moving is how many slots a round moves. A few for each feature leave it free enough.
 func (s *search) moving() int {
-	const placesPerFeature = 3
+	const slotsPerFeature = 3
 	_, features := s.space.shape()
-	return min(s.size, mostMoving, max(leastCalibrated, placesPerFeature*features))
+	return min(s.size, maxMoving, max(minCalibrated, slotsPerFeature*features))
 }
 
 // step makes one round. The first only fits the weights, since candidates scored
 // against a raw sample's residual would all point the same way.
 func (s *search) step(at *state, exchanges bool) *state {
-	places := s.rng.Perm(s.size)[:s.moving()]
-	slices.Sort(places)
+	slots := s.rng.Perm(s.size)[:s.moving()]
+	slices.Sort(slots)
 	var candidates []entry
 	if exchanges {
-		candidates = s.candidates(at, s.candidateCounts(at, places))
+		candidates = s.candidates(at, s.candidateCounts(at, slots))
 	}
-	r := s.newRound(at, places, candidates)
+	r := s.newRound(at, slots, candidates)
 	r.settle()
 	r.exchange()
 	return s.evaluate(r.outcome(at))

@@ -18,13 +18,13 @@ const (
 // target that the fits imply. It returns nil unless that is as good as would end the search.
 func (s *search) shortcut(seed uint64) *state {
 	in, isClosedForm := s.space.(*closedForm)
-	if !isClosedForm || s.rows <= longRows || len(s.levels)+in.further > 0 || in.features > min(s.size/rowsPerFeature, mostCalibrated) {
+	if !isClosedForm || s.rows <= longRows || len(s.levels)+in.further > 0 || in.features > min(s.size/rowsPerFeature, maxCalibrated) {
 		return nil
 	}
 	if s.target = in.impliedTarget(); s.target == nil {
 		return nil
 	}
-	at, err := s.seat(s.drawByWeight(stream(seed, choices)), func(int) float64 { return 1 })
+	at, err := s.fill(s.drawByWeight(stream(seed, choices)), func(int) float64 { return 1 })
 	if err != nil {
 		return nil // The search may find rows that do better, and otherwise says why not.
 	}

@@ -9,13 +9,13 @@ import (
 	"github.com/pith/pith/algorithms/sparse"
 )
 
-// unevenness is the price, in symmetric KL, of weights whose coefficient of
-// variation within strata is 1, which would halve the effective size.
-const unevenness = 1e-3
+// ridgePenalty weighs the ridge penalty: it is the loss, in symmetric KL, of weights whose
+// coefficient of variation within strata is 1, which would halve the effective size.
+const ridgePenalty = 1e-3
 
 // state is a coreset that keeps every promise, with its loss.
 type state struct {
-	// entries holds the row in each place. The places of a stratum are consecutive.
+	// entries holds the row in each slot. The slots of a stratum are consecutive.
 	entries []entry
 	// spare is each stratum's total, less the floors of its rows.
 	spare []float64
@@ -26,7 +26,7 @@ type state struct {
 	variation float64
 }
 
-func (s *state) loss() float64 { return s.misfit + unevenness*s.variation }
+func (s *state) loss() float64 { return s.misfit + ridgePenalty*s.variation }
 
 func (s *state) weights() sparse.Weights {
 	rows, weights := make([]int, len(s.entries)), make([]float64, len(s.entries))
@@ -42,7 +42,7 @@ func (s *search) evaluate(entries []entry) *state {
 	at := &state{entries: entries, spare: make([]float64, len(s.strata))}
 	weights := make([]float64, 0, len(entries))
 	for g, stratum := range s.strata {
-		own := entries[len(weights) : len(weights)+stratum.places]
+		own := entries[len(weights) : len(weights)+stratum.slots]
 		floors, excess := make([]float64, len(own)), make([]float64, len(own))
 		for i, e := range own {
 			floors[i], excess[i] = e.floor, max(e.weight-e.floor, 0)
@@ -56,7 +56,7 @@ func (s *search) evaluate(entries []entry) *state {
 			own[i].weight = floors[i] + max(at.spare[g], 0)*(excess[i]/sum)
 			weights = append(weights, own[i].weight)
 			gap := own[i].weight - stratum.even()
-			at.variation += s.price / unevenness * gap * gap / stratum.even()
+			at.variation += s.ridge / ridgePenalty * gap * gap / stratum.even()
 		}
 	}
 	at.residual = simd.Reduce(len(entries), blockRows, len(s.target), func(sum []float64, low, high int) {

@@ -92,7 +92,7 @@ func (d logisticData) compare(w sparse.Weights) (shift, spread float64) {
 }
 
 func (d logisticData) problem(size int) coreset.Problem {
-	return coreset.Problem{Model: must(model.Logistic(d.x, d.y, model.Options{})), Size: size, Margins: []coreset.Margin{{Groups: d.groups}}}
+	return coreset.Problem{Model: must(coreset.Dense("logistic", d.x, d.y, model.Options{})), Size: size, Margins: []coreset.Margin{{Groups: d.groups}}}
 }
 
 func TestAnIndependentFitNeverContradictsAGoodVerdict(t *testing.T) {
@@ -120,8 +120,7 @@ func TestAnIndependentFitNeverContradictsAGoodVerdict(t *testing.T) {
 // givenDraws poses a model's problem by its log-likelihoods at some draws.
 func givenDraws(t *testing.T, p coreset.Problem, draws *mat.Dense) coreset.Problem {
 	t.Helper()
-	n, _ := p.Model.Dims()
-	p.Model, p.LogLikelihoods = nil, mat.DenseCopyOf(must(model.Vectors(t.Context(), p.Model, model.AllRows(n).Points, draws)).T())
+	p.Model, p.LogLikelihoods = nil, coreset.LogLikelihoods(p.Model, draws)
 	return p
 }
 
@@ -153,7 +152,7 @@ func TestASecondRoundMendsAPilotFarFromThePosterior(t *testing.T) {
 	for i := range n {
 		x.SetRow(i, []float64{1, c["xage"][i] / 20, c["disea"][i] / 10, c["female"][i], c["logc"][i] / 2, c["physlm"][i]})
 	}
-	p := coreset.Problem{Model: must(model.Poisson(x, c["mdvis"], model.Options{})), Size: 100}
+	p := coreset.Problem{Model: must(coreset.Dense("poisson", x, c["mdvis"], model.Options{})), Size: 100}
 	w := sparse.FromPairs(rng.Perm(n)[:400], slices.Repeat([]float64{float64(n) / 400}, 400))
 	var divergences []float64
 	for range 2 {
@@ -205,7 +204,7 @@ func TestEveryLevelKeepsItsRows(t *testing.T) {
 			for _, row := range w.Points {
 				counts[levels[row]]++
 			}
-			if slices.Min(counts) < coreset.LeastPerLevel {
+			if slices.Min(counts) < coreset.MinPerLevel {
 				t.Errorf("seed %d: the levels have %v rows", seed, counts)
 			}
 		}

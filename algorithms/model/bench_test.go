@@ -21,16 +21,16 @@ func BenchmarkMillionLogisticRows(b *testing.B) {
 			y[i] = 1
 		}
 	}
-	m, all := must(model.Logistic(x, y, model.Options{})), model.AllRows(n)
+	m, all := must(dense("logistic", x, y, model.Options{})), model.AllRows(n)
 	draws := must(model.Fit(b.Context(), m, all)).Draw(rng, count)
 	b.Run("fit", func(b *testing.B) {
 		for b.Loop() {
 			must(model.Fit(b.Context(), m, all))
 		}
 	})
-	b.Run("sums", func(b *testing.B) {
+	b.Run("log-likelihoods", func(b *testing.B) {
 		for b.Loop() {
-			must(model.Sums(b.Context(), m, all, nil, draws))
+			logLikelihoods(m, all.Points[:n/100], draws)
 		}
 	})
 }

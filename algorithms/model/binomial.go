@@ -6,7 +6,13 @@ import (
 	"github.com/pith/pith/algorithms/internal/simd"
 )
 
-var binomialFamily = Family{Name: "binomial", Response: Successes, build: regressionOf(binomial{})}
+var binomialFamily = Family{
+	Name: "binomial", Response: Successes, Link: Logit, build: regressionOf(binomial{}),
+	Code: Code{
+		Stan: "binomial_logit_lpmf(y[n] | trials[n], eta[n])",
+		PyMC: `pm.Binomial.dist(n=np.array(data["trials"]), logit_p=eta)`, Brms: "binomial()",
+	},
+}
 
 // binomial has the log odds η as its predictor. For y successes in n trials, the
 // log-likelihood is y·log σ(η) + (n − y)·log σ(−η).

@@ -1,11 +1,8 @@
 package model
 
 import (
-	"errors"
 	"fmt"
 	"slices"
-
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/portable"
@@ -54,20 +51,4 @@ func checkWeights(w sparse.Weights, n int) error {
 		}
 	}
 	return checkRows(w.Points, n)
-}
-
-func checkDraws(draws *mat.Dense, parameters int) error {
-	if draws == nil || draws.IsEmpty() {
-		return errors.New("there are no draws")
-	}
-	count, cols := draws.Dims()
-	if cols != parameters {
-		return fmt.Errorf("the draws have %d parameters, but the model has %d", cols, parameters)
-	}
-	for s := range count {
-		if j := firstNonFinite(draws.RawRowView(s)); j >= 0 {
-			return fmt.Errorf("parameter %d of draw %d is %g", j+1, s+1, draws.At(s, j))
-		}
-	}
-	return nil
 }

@@ -2,7 +2,6 @@ package model
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -55,29 +54,13 @@ func inMemory(values []float64) func([]float64, []int) {
 	}
 }
 
-// fromDense checks data in memory, and returns the family's model of them.
-func fromDense[M Model](f Family, x *mat.Dense, y []float64, o Options) (none M, err error) {
-	if x == nil || x.IsEmpty() {
-		return none, errEmpty
-	}
-	n, _ := x.Dims()
-	for i := range n {
-		if j := firstNonFinite(x.RawRowView(i)); j >= 0 {
-			return none, fmt.Errorf("row %d, column %d is %g", i+1, j+1, x.At(i, j))
-		}
-	}
+// InMemory returns the data of a design matrix and a response, which it keeps. The response may be nil.
+func InMemory(x *mat.Dense, y []float64) Data {
 	d := Data{X: denseMatrix{x}}
-	if f.Response != NoResponse {
-		if err := checkColumn("response", y, n); err != nil {
-			return none, err
-		}
+	if y != nil {
 		d.Y = inMemory(y)
 	}
-	m, err := f.New(d, o)
-	if err != nil {
-		return none, err
-	}
-	return m.(M), nil
+	return d
 }
 
 // batch holds some rows of the data, in buffers that it reuses.

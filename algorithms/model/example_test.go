@@ -15,7 +15,11 @@ import (
 func Example() {
 	ctx := context.Background()
 	intercept := mat.NewDense(6, 1, []float64{1, 1, 1, 1, 1, 1})
-	m, err := model.Poisson(intercept, []float64{1, 0, 2, 5, 3, 1}, model.Options{PriorScale: 10})
+	poisson, err := model.LookupFamily("poisson")
+	if err != nil {
+		panic(err)
+	}
+	m, err := poisson.New(model.InMemory(intercept, []float64{1, 0, 2, 5, 3, 1}), model.Options{PriorScale: 10})
 	if err != nil {
 		panic(err)
 	}

@@ -30,7 +30,7 @@ func Expand(m Model) (e Expansion, ok bool) {
 	switch m := m.(type) {
 	case *Regression:
 		return Expansion{Predictors: m.sets + m.extrasEach, At: m.expand}, true
-	case *Gaussian:
+	case *gaussianMean:
 		return Expansion{Predictors: 1, At: m.expand}, true
 	}
 	return Expansion{}, false
@@ -83,13 +83,12 @@ func (s *strip) diagonalise(i int, values, rotation, work []float64) {
 
 // expand takes the gradient as the direction. It leaves out the curvature, which
 // is the same for every row, and so is kept by any weights of the right total.
-func (g *Gaussian) expand(directions *mat.Dense, slopes, curvatures []float64, rows []int, theta []float64) {
+func (g *gaussianMean) expand(directions *mat.Dense, slopes, curvatures []float64, rows []int, theta []float64) {
 	g.data.X.Rows(directions, rows)
 	for i := range rows {
 		gradient := directions.RawRowView(i)
-		for j, scale := range g.noise {
-			gradient[j] = (gradient[j] - theta[j]) / (scale * scale)
-		}
+		floats.Sub(gradient, theta)
+		floats.Scale(1/(g.noise*g.noise), gradient)
 		slopes[i], curvatures[i] = 1, 0
 	}
 }

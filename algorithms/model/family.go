@@ -3,6 +3,7 @@ package model
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -29,23 +30,72 @@ const (
 	Nominal
 )
 
-// The limits keep a matrix of all pairs of parameters, and its factorisation, affordable.
+// HasClasses reports whether its values are labels.
+func (r Response) HasClasses() bool { return r == Binary || r == Ordered || r == Nominal }
+
+// Link takes a mean, or a parameter with bounds, to the whole real line.
+type Link string
+
+// The links.
 const (
-	mostLevels       = 1000
-	mostCoefficients = 2000
-	// A row's kernel costs the square of its predictors.
-	mostNominalClasses = 20
+	Identity Link = "identity"
+	Log      Link = "log"
+	Logit    Link = "logit"
 )
 
-// Family is a kind of built-in model. Each is defined in a file of its own.
+// Inverse returns the value whose link is t, and its derivative in t.
+func (l Link) Inverse(t float64) (value, derivative float64) {
+	switch l {
+	case Log:
+		return math.Exp(t), math.Exp(t)
+	case Logit:
+		return sigmoid(t), sigmoid(t) * sigmoid(-t)
+	}
+	return t, 1
+}
+
+// The limits keep a matrix of all pairs of parameters, and its factorisation, affordable.
+const (
+	maxLevels       = 1000
+	maxCoefficients = 2000
+)
+
+// Family is a kind of built-in model. Each is defined, with all that is known of it, in a file of its own.
 type Family struct {
 	Name     string
 	Response Response
-	// Extra names the family's positive parameter, if it has one.
-	Extra string
-	// noisy says that it has a noise scale.
-	noisy bool
+	// Link is that of the mean.
+	Link Link
+	// Extra is a further parameter that all rows share. It has no name if there is none.
+	Extra Parameter
+	// FixesNoise and HasDegreesOfFreedom say which [Options] it takes.
+	FixesNoise, HasDegreesOfFreedom bool
+	// Overdispersed, if set, names the family for a response that varies more than this one allows.
+	Overdispersed string
+	Code          Code
+
 	build func(Data, Options) (Model, error)
+}
+
+// Parameter is fitted on the scale of its link.
+type Parameter struct {
+	Name string
+	Link Link
+	// IsScale says that it is in the response's units.
+	IsScale bool
+}
+
+// Code is a family's likelihood in other languages, each of which may be left out. It may
+// use y, eta, trials, nu, cut and the extra parameter by its name.
+type Code struct {
+	// Stan is row n's log-likelihood. StanSum, if set, is a quicker form of all rows', less a constant.
+	Stan, StanSum string
+	// PyMC is a distribution, and Brms a family.
+	PyMC, Brms string
+	// R has a row's log-likelihood, its derivative in eta and minus the second, for base R.
+	// Glm, if set, is the family with which glm gives the same fit.
+	R   [3]string
+	Glm string
 }
 
 // Families returns every built-in family.
@@ -83,12 +133,12 @@ func (f Family) New(d Data, o Options) (Model, error) {
 	switch {
 	case rows < 1 || columns < 1:
 		return nil, errEmpty
-	case f.Response == NoResponse && (d.Y != nil || d.Offset != nil || o.Offset != nil):
+	case f.Response == NoResponse && (d.Y != nil || d.Offset != nil):
 		return nil, errors.New("only a regression takes an offset or a response")
 	case f.Response != NoResponse && d.Y == nil:
 		return nil, fmt.Errorf("a %s model needs a response", f.Name)
-	case !f.noisy && (o.NoiseScale != 0 || o.NoiseWeights != nil && f.Response != Continuous):
-		return nil, errors.New("only the linear and Gaussian models have a noise scale")
+	case !f.FixesNoise && o.NoiseScale != 0:
+		return nil, fmt.Errorf("a %s model has no noise scale to fix", f.Name)
 	case (f.Response == Successes) != (d.Trials != nil):
 		return nil, errors.New("a binomial model, and no other, takes the numbers of trials")
 	case d.Varying != nil && (f.Response == NoResponse || f.Response == Nominal):
@@ -98,14 +148,11 @@ func (f Family) New(d Data, o Options) (Model, error) {
 	for _, g := range d.Varying {
 		levels += g.Levels
 	}
-	if levels > mostLevels {
-		return nil, fmt.Errorf("%d varying intercepts are too many: the limit is %d", levels, mostLevels)
+	if levels > maxLevels {
+		return nil, fmt.Errorf("%d varying intercepts are too many: the limit is %d", levels, maxLevels)
 	}
 	if err := o.check(rows); err != nil {
 		return nil, err
-	}
-	if o.Offset != nil {
-		d.Offset = inMemory(o.Offset)
 	}
 	return f.build(d, o)
 }

@@ -19,7 +19,10 @@ import (
 // value, and its value with its rows' log-likelihoods and their expansion.
 func TestEveryFamilyIsConsistent(t *testing.T) {
 	const n, columns, classes = 150, 3, 4
-	for _, family := range Families()[1:] {
+	for _, family := range Families() {
+		if family.Response == NoResponse {
+			continue
+		}
 		t.Run(family.Name, func(t *testing.T) {
 			rng := rand.New(rand.NewPCG(1, 2))
 			column := func(count int, value func() float64) []float64 {
@@ -126,7 +129,7 @@ func TestSampleFollowsASkewedPosterior(t *testing.T) {
 	for _, events := range []int{0, 1} {
 		y := make([]float64, rows)
 		copy(y, slices.Repeat([]float64{1}, events))
-		m, _ := Logistic(mat.NewDense(rows, 1, slices.Repeat([]float64{1}, rows)), y, Options{PriorScale: scale})
+		m, _ := logisticFamily.New(InMemory(mat.NewDense(rows, 1, slices.Repeat([]float64{1}, rows)), y), Options{PriorScale: scale})
 		fit, err := Fit(t.Context(), m, AllRows(rows))
 		if err != nil {
 			t.Fatal(err)

@@ -27,7 +27,6 @@ func TestFitsAgreeWithStatsmodels(t *testing.T) {
 		fit := must(model.Fit(t.Context(), models[name], d.weights))
 		near(t, name, slices.Concat(fit.Mode(), fit.StdDevs()), want, 1e-9)
 	}
-	near(t, "the noise", []float64{models["linear"].(*model.Regression).NoiseScale()}, []float64{0.7380141945014853}, 1e-12)
 }
 
 // Under a flat prior, the log rate of counts with the sum s is log(s/n) ± 1/√s.
@@ -37,7 +36,7 @@ func TestALongTableIsFittedAfterItsPilot(t *testing.T) {
 	for i := range counts {
 		counts[i] = float64(rng.IntN(7))
 	}
-	m := must(model.Poisson(column(slices.Repeat([]float64{1}, n)...), counts, model.Options{PriorScale: 1e8}))
+	m := must(dense("poisson", column(slices.Repeat([]float64{1}, n)...), counts, model.Options{PriorScale: 1e8}))
 	fit, sum := must(model.Fit(t.Context(), m, model.AllRows(n))), floats.Sum(counts)
 	near(t, "the mode", fit.Mode(), []float64{math.Log(sum / n)}, 1e-11)
 	near(t, "the deviation, as a share", []float64{fit.StdDevs()[0] * math.Sqrt(sum)}, []float64{1}, 1e-6)
@@ -45,10 +44,10 @@ func TestALongTableIsFittedAfterItsPilot(t *testing.T) {
 
 func TestGaussianMeanIsConjugate(t *testing.T) {
 	values, w := []float64{1, 2, 6}, []float64{1, 1, 2}
-	// The weighted mean is 3.75, and the mean squared deviation 5.1875.
-	o, variance := model.Options{PriorScale: 2, NoiseWeights: w}, 5.1875*3/2
+	// The weighted sum is 15.
+	o, variance := model.Options{PriorScale: 2, NoiseScale: 3}, 9.0
 	precision := 4/variance + 0.25
-	for _, m := range []model.Model{must(model.GaussianMean(column(values...), o)), must(model.Linear(column(1, 1, 1), values, o))} {
+	for _, m := range []model.Model{must(dense("gaussian", column(values...), nil, o)), must(dense("linear", column(1, 1, 1), values, o))} {
 		fit := must(model.Fit(t.Context(), m, sparse.FromDense(w)))
 		near(t, "the posterior", []float64{fit.Mode()[0], fit.Precision().At(0, 0)}, []float64{15 / variance / precision, precision}, 1e-13)
 		prior := must(model.Fit(t.Context(), m, sparse.Weights{}))
@@ -95,7 +94,7 @@ func TestHardFitsReachTheMode(t *testing.T) {
 }
 
 func TestDuplicatedColumnsShareTheirCoefficient(t *testing.T) {
-	m := must(model.Poisson(mat.NewDense(2, 2, []float64{1, 1, 1, 1}), []float64{4000, 6000}, model.Options{}))
+	m := must(dense("poisson", mat.NewDense(2, 2, []float64{1, 1, 1, 1}), []float64{4000, 6000}, model.Options{}))
 	fit := must(model.Fit(t.Context(), m, sparse.FromDense([]float64{1e13, 1e13})))
 	near(t, "the log-rate", []float64{floats.Sum(fit.Mode())}, []float64{math.Log(5000)}, 1e-12)
 	if !fit.Damped() || must(model.Fit(t.Context(), m, model.AllRows(2))).Damped() {

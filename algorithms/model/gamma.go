@@ -8,9 +8,13 @@ import (
 	"github.com/pith/pith/algorithms/internal/simd"
 )
 
-var gammaFamily = Family{Name: "gamma", Response: Positive, Extra: "shape", build: func(d Data, o Options) (Model, error) {
-	return newRegression(gamma{}, d, o).withExtra(0), nil
-}}
+var gammaFamily = Family{
+	Name: "gamma", Response: Positive, Link: Log, Extra: Parameter{Name: "shape", Link: Log}, build: regressionWithExtra(gamma{}),
+	Code: Code{
+		Stan: "gamma_lpdf(y[n] | shape, shape * exp(-eta[n]))",
+		PyMC: "pm.Gamma.dist(alpha=shape, beta=shape * pm.math.exp(-eta))", Brms: `Gamma(link = "log")`,
+	},
+}
 
 // gamma has the predictors log μ and log k, for the mean μ and the shape k. With
 // r = y/μ, the log-likelihood is k·(1 + log r − r) + ½·log k − δ(k), for the δ of [stirling].

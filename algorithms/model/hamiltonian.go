@@ -23,7 +23,7 @@ const (
 // that fit is standard normal. They reach skewed tails, and stop at the wall that a level
 // without events has. That is enough to check a coreset, but not for inference.
 func Sample(ctx context.Context, m Model, weights sparse.Weights, fit *Laplace, rng *rand.Rand, count int) (*mat.Dense, error) {
-	if _, isNormal := m.(*Gaussian); isNormal {
+	if _, isNormal := m.(*gaussianMean); isNormal {
 		return fit.Draw(rng, count), nil
 	}
 	weights = withoutZeros(weights)

@@ -8,38 +8,26 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/sparse"
 )
 
-var linearFamily = Family{Name: "linear", Response: Continuous, Extra: "sigma", noisy: true, build: newLinear}
+var linearFamily = Family{
+	Name: "linear", Response: Continuous, Link: Identity, Extra: Parameter{Name: "sigma", Link: Log, IsScale: true},
+	FixesNoise: true, build: newLinear,
+	Code: Code{
+		Stan: "normal_lpdf(y[n] | eta[n], sigma)", StanSum: "-0.5 * square((y - eta) / sigma) - log(sigma)",
+		PyMC: "pm.Normal.dist(mu=eta, sigma=sigma)", Brms: "gaussian()",
+		R: [3]string{"-0.5 * ((y - eta) / sigma)^2", "(y - eta) / sigma^2", "1 / sigma^2"},
+	},
+}
 
 // ErrNoiseScale matches the error of a regression whose noise cannot be estimated.
 var ErrNoiseScale = errors.New("give a noise scale")
 
-// Linear returns the model y ~ Normal(xθ + offset, σ), where σ is [Options.NoiseScale].
-func Linear(x *mat.Dense, y []float64, o Options) (*Regression, error) {
-	known := linearFamily
-	known.build = newKnownLinear
-	return fromDense[*Regression](known, x, y, o)
-}
-
-func newKnownLinear(d Data, o Options) (m Model, err error) {
-	if o.NoiseScale == 0 {
-		rows, _ := d.X.Dims()
-		if o.NoiseScale, err = residualScale(d, o.noiseRows(rows)); err != nil {
-			return nil, err
-		}
-	}
-	r := newRegression(knownNormal(1/(o.NoiseScale*o.NoiseScale)), d, o)
-	r.noise = o.NoiseScale
-	return r, nil
-}
-
 func newLinear(d Data, o Options) (Model, error) {
 	if o.NoiseScale != 0 {
-		return newKnownLinear(d, o)
+		return newRegression(knownNormal(1/(o.NoiseScale*o.NoiseScale)), d, o), nil
 	}
 	scale, err := startingScale(d, o)
 	if err != nil {

@@ -1,23 +1,18 @@
 package model
 
 import (
-	"fmt"
-	"slices"
-
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/internal/simd"
 )
 
-var logisticFamily = Family{Name: "logistic", Response: Binary, build: regressionOf(bernoulli{})}
-
-// Logistic returns the model y ~ Bernoulli(1/(1 + exp(−xθ − offset))). Each y is 0 or 1.
-func Logistic(x *mat.Dense, y []float64, o Options) (*Regression, error) {
-	if i := slices.IndexFunc(y, func(v float64) bool { return v != 0 && v != 1 }); i >= 0 {
-		return nil, fmt.Errorf("the response of row %d is %g, but must be 0 or 1", i+1, y[i])
-	}
-	return fromDense[*Regression](logisticFamily, x, y, o)
+var logisticFamily = Family{
+	Name: "logistic", Response: Binary, Link: Logit, build: regressionOf(bernoulli{}),
+	Code: Code{
+		Stan: "bernoulli_logit_lpmf(y[n] | eta[n])", StanSum: "to_vector(y) .* eta - log1p_exp(eta)",
+		PyMC: "pm.Bernoulli.dist(logit_p=eta)", Brms: "bernoulli()",
+		R: [3]string{"plogis((2 * y - 1) * eta, log.p = TRUE)", "y - plogis(eta)", "dlogis(eta)"}, Glm: "quasibinomial",
+	},
 }
 
 // bernoulli takes the log-likelihood as log σ(±η). The usual yη − log(1 + e^η)

@@ -1,12 +1,8 @@
-// Package model holds Bayesian models whose log-likelihood is a sum over rows,
-// their Laplace approximations, and the log-likelihood vectors from which a
-// coreset is chosen. No result depends on the number of threads.
+// Package model holds Bayesian models whose log-likelihood is a sum over rows, and
+// their Laplace approximations. No result depends on the number of threads.
 //
 // The built-in models give every parameter an independent normal prior with mean
-// zero, or have [Regression.WithWeakPrior]. The deviation of varying intercepts is
-// estimated. [Linear] and
-// [GaussianMean] treat the noise scale as known: it is given, or estimated once
-// from all rows. The linear [Family] makes it a parameter unless it is given.
+// zero, or have [Regression.WithWeakPrior]. The deviation of varying intercepts is estimated.
 package model
 
 import (
@@ -40,13 +36,10 @@ type Options struct {
 	// PriorScale is the prior's standard deviation; zero means 1. The prior is
 	// always proper, but a scale such as 1e8 is flat for any practical purpose.
 	PriorScale float64
-	// Offset, if set, is added to each row's linear predictor in a regression.
-	Offset []float64
-	// NoiseScale is the standard deviation of the noise in a linear or Gaussian
-	// model. Zero means the root of the mean squared least-squares residual times
-	// n/(n − p), for n rows and p coefficients.
+	// NoiseScale fixes the standard deviation of the noise, in a family that allows it.
+	// Zero makes it a parameter of a regression, and is 1 for the mean of some columns.
 	NoiseScale float64
-	// NoiseWeights, if set, weights each row in that estimate and nowhere else.
+	// NoiseWeights, if set, weights each row where a fit of that scale starts, and nowhere else.
 	NoiseWeights []float64
 	// DegreesOfFreedom are those of Student's t; zero means 4.
 	DegreesOfFreedom float64
@@ -57,9 +50,6 @@ func (o Options) check(n int) error {
 	err := cmp.Or(checkScale("prior", o.PriorScale), checkScale("noise", o.NoiseScale))
 	if !(o.DegreesOfFreedom >= 0) || !portable.Finite(o.DegreesOfFreedom) {
 		return fmt.Errorf("the degrees of freedom are %g, but must be positive and finite", o.DegreesOfFreedom)
-	}
-	if err == nil && o.Offset != nil {
-		err = checkColumn("offset", o.Offset, n)
 	}
 	if err == nil && o.NoiseWeights != nil {
 		err = cmp.Or(checkColumn("noise weight", o.NoiseWeights, n), checkWeights(sparse.FromDense(o.NoiseWeights), n))

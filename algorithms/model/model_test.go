@@ -57,15 +57,30 @@ func newTable(n int) table {
 	return d
 }
 
+func dense(family string, x *mat.Dense, y []float64, o model.Options) (model.Model, error) {
+	return must(model.LookupFamily(family)).New(model.InMemory(x, y), o)
+}
+
+// noise is what statsmodels estimates for the amounts of a table of 60 rows.
+const noise = 0.7380141945014853
+
 func (d table) models(priorScale float64) map[string]model.Model {
-	o := model.Options{PriorScale: priorScale, Offset: d.offset}
 	_, p := d.x.Dims()
-	return map[string]model.Model{
-		"linear":   must(model.Linear(d.x, d.amounts, o)),
-		"logistic": must(model.Logistic(d.x, d.successes, o)),
-		"poisson":  must(model.Poisson(d.x, d.counts, o)),
-		"gaussian": must(model.GaussianMean(d.x, model.Options{PriorScale: priorScale, NoiseScale: float64(p)})),
+	models := map[string]model.Model{"gaussian": must(dense("gaussian", d.x, nil, model.Options{PriorScale: priorScale, NoiseScale: float64(p)}))}
+	for name, y := range map[string][]float64{"linear": d.amounts, "logistic": d.successes, "poisson": d.counts} {
+		family, data, o := must(model.LookupFamily(name)), model.InMemory(d.x, y), model.Options{PriorScale: priorScale}
+		if data.Offset = model.InMemory(d.x, d.offset).Y; family.FixesNoise {
+			o.NoiseScale = noise
+		}
+		models[name] = must(family.New(data, o))
 	}
+	return models
+}
+
+func logLikelihoods(m model.Model, rows []int, draws *mat.Dense) *mat.Dense {
+	values := mat.NewDense(len(rows), draws.RawMatrix().Rows, nil)
+	m.LogLikelihoods(values, rows, draws)
+	return values
 }
 
 func TestDerivativesMatchFiniteDifferences(t *testing.T) {
@@ -83,17 +98,14 @@ func TestDerivativesMatchFiniteDifferences(t *testing.T) {
 	}
 }
 
-func TestVectorsAndSumsMatchTheDensities(t *testing.T) {
+func TestLogLikelihoodsMatchTheDensities(t *testing.T) {
 	const n, count = 211, 37
 	d := newTable(n)
-	models, groups := d.models(1), make([]int, n)
-	for i := range groups {
-		groups[i] = i % 3
-	}
+	models := d.models(1)
 	eta := func(i int, theta []float64) float64 { return floats.Dot(d.x.RawRowView(i), theta) + d.offset[i] }
 	for name, density := range map[string]func(int, []float64) float64{
 		"linear": func(i int, theta []float64) float64 {
-			return distuv.Normal{Mu: eta(i, theta), Sigma: models["linear"].(*model.Regression).NoiseScale()}.LogProb(d.amounts[i])
+			return distuv.Normal{Mu: eta(i, theta), Sigma: noise}.LogProb(d.amounts[i])
 		},
 		"logistic": func(i int, theta []float64) float64 {
 			return distuv.Bernoulli{P: 1 / (1 + math.Exp(-eta(i, theta)))}.LogProb(d.successes[i])
@@ -108,24 +120,24 @@ func TestVectorsAndSumsMatchTheDensities(t *testing.T) {
 		m := models[name]
 		draws := must(model.Fit(t.Context(), m, d.weights)).Draw(rand.New(rand.NewPCG(1, 2)), count)
 		rows := rand.New(rand.NewPCG(3, 4)).Perm(n)
-		vectors, sums := must(model.Vectors(t.Context(), m, rows, draws)), mat.NewDense(3, count, nil)
+		values := logLikelihoods(m, rows, draws)
 		for place, i := range rows {
 			want := make([]float64, count)
 			for s := range want {
 				want[s] = density(i, draws.RawRowView(s))
 			}
-			floats.AddConst(-stat.Mean(want, nil), want)
-			near(t, name+" vector", vectors.RawRowView(place), want, 1e-12)
-			floats.AddScaled(sums.RawRowView(groups[i]), d.weights.Values[i], want)
+			// A model may leave out a row's constant.
+			got := values.RawRowView(place)
+			floats.AddConst(stat.Mean(got, nil)-stat.Mean(want, nil), want)
+			near(t, name, got, want, 1e-12)
 		}
-		near(t, name+" sums", must(model.Sums(t.Context(), m, d.weights, groups, draws)).RawMatrix().Data, sums.RawMatrix().Data, 1e-10)
 	}
 }
 
 func TestWellPredictedRowsKeepRelativeAccuracy(t *testing.T) {
-	m := must(model.Logistic(column(100, -100), []float64{1, 0}, model.Options{}))
-	vectors := must(model.Vectors(t.Context(), m, []int{0, 1}, column(1, 1.25)))
-	want := (math.Exp(-100) - math.Exp(-125)) / 2
+	m := must(dense("logistic", column(100, -100), []float64{1, 0}, model.Options{}))
+	vectors := logLikelihoods(m, []int{0, 1}, column(1, 1.25))
+	want := -math.Exp(-125)
 	near(t, "the ratio", []float64{vectors.At(0, 1) / want, vectors.At(1, 1) / want}, []float64{1, 1}, 1e-14)
 }
 
@@ -136,7 +148,7 @@ func TestSameBitsForAnyThreads(t *testing.T) {
 		run := func(threads int) []float64 {
 			runtime.GOMAXPROCS(threads)
 			draws := must(model.Fit(t.Context(), m, d.weights)).Draw(rand.New(rand.NewPCG(1, 2)), 20)
-			return must(model.Sums(t.Context(), m, d.weights, nil, draws)).RawMatrix().Data
+			return logLikelihoods(m, d.weights.Points, draws).RawMatrix().Data
 		}
 		if !slices.Equal(run(1), run(5)) {
 			t.Errorf("%s depends on the threads", name)
@@ -146,23 +158,14 @@ func TestSameBitsForAnyThreads(t *testing.T) {
 
 func TestBadInputIsNamed(t *testing.T) {
 	ctx, x, y, none := t.Context(), column(1, 2, 3), []float64{0, 1, 1}, model.Options{}
-	m := must(model.Poisson(x, y, none))
+	m := must(dense("poisson", x, y, none))
 	for want, err := range map[string]error{
-		"at least one row":         second(model.Linear(nil, nil, none)),
-		"row 2, column 1 is NaN":   second(model.GaussianMean(column(1, math.NaN()), none)),
-		"2 responses for 3 rows":   second(model.Poisson(x, y[:2], none)),
-		"row 2 is 1.5":             second(model.Poisson(x, []float64{0, 1.5, 1}, none)),
-		"row 3 is -1":              second(model.Poisson(x, []float64{0, 1, -1}, none)),
-		"must be 0 or 1":           second(model.Logistic(x, []float64{0, 1, 2}, none)),
-		"prior scale is -1":        second(model.Logistic(x, y, model.Options{PriorScale: -1})),
-		"1 offsets":                second(model.Poisson(x, y, model.Options{Offset: y[:1]})),
-		"fit the response exactly": second(model.Linear(x, []float64{2, 4, 6}, none)),
-		"column 1 is constant":     second(model.GaussianMean(column(0.1, 0.1, 0.1), none)),
+		"prior scale is -1":        second(dense("logistic", x, y, model.Options{PriorScale: -1})),
+		"needs a response":         second(dense("poisson", x, nil, none)),
+		"no noise scale to fix":    second(dense("poisson", x, y, model.Options{NoiseScale: 1})),
+		"fit the response exactly": second(dense("linear", x, []float64{2, 4, 6}, none)),
 		"weight of row 2 is -1":    second(model.Fit(ctx, m, sparse.FromDense([]float64{1, -1}))),
-		"no row of index 3":        second(model.Vectors(ctx, m, []int{3}, column(1))),
-		"no draws":                 second(model.Vectors(ctx, m, []int{0}, nil)),
-		"row 3 is not finite":      second(model.Vectors(ctx, m, []int{2}, column(1e308, 0))),
-		"in group -1":              second(model.Sums(ctx, m, model.AllRows(3), []int{0, -1, 0}, column(1))),
+		"no row of index 3":        second(model.Fit(ctx, m, model.AllRows(4))),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -170,11 +173,8 @@ func TestBadInputIsNamed(t *testing.T) {
 	}
 	ended, cancel := context.WithCancel(ctx)
 	cancel()
-	all := model.AllRows(3)
-	for _, err := range []error{second(model.Fit(ended, m, all)), second(model.Vectors(ended, m, all.Points, x)), second(model.Sums(ended, m, all, nil, x))} {
-		if !errors.Is(err, context.Canceled) {
-			t.Errorf("an ended context gives %v", err)
-		}
+	if _, err := model.Fit(ended, m, model.AllRows(3)); !errors.Is(err, context.Canceled) {
+		t.Errorf("an ended context gives %v", err)
 	}
 }
 

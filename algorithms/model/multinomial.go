@@ -6,16 +6,25 @@ import (
 	"math"
 )
 
-var multinomialFamily = Family{Name: "multinomial", Response: Nominal, build: newMultinomial}
+// maxNominalClasses keeps the search affordable: the product of two rows' features costs its square.
+const maxNominalClasses = 20
+
+var multinomialFamily = Family{
+	Name: "multinomial", Response: Nominal, Link: Logit, build: newMultinomial,
+	Code: Code{
+		Stan: "categorical_logit_lpmf(y[n] | append_row(0, eta[n]'))",
+		PyMC: "pm.Categorical.dist(logit_p=pm.math.concatenate([np.zeros((len(y), 1)), eta], axis=1))", Brms: "categorical()",
+	},
+}
 
 func newMultinomial(d Data, o Options) (Model, error) {
 	r := newRegression(multinomial{}, d, o)
 	r.sets = d.Classes - 1
 	switch {
-	case d.Classes < 2 || d.Classes > mostNominalClasses:
-		return nil, fmt.Errorf("a multinomial model needs 2 to %d levels, but the response has %d", mostNominalClasses, d.Classes)
-	case r.coefficients() > mostCoefficients:
-		return nil, fmt.Errorf("%d coefficients, over all levels, are too many: the limit is %d", r.coefficients(), mostCoefficients)
+	case d.Classes < 2 || d.Classes > maxNominalClasses:
+		return nil, fmt.Errorf("a multinomial model needs 2 to %d levels, but the response has %d", maxNominalClasses, d.Classes)
+	case r.coefficients() > maxCoefficients:
+		return nil, fmt.Errorf("%d coefficients, over all levels, are too many: the limit is %d", r.coefficients(), maxCoefficients)
 	case d.Offset != nil:
 		return nil, errors.New("a multinomial model has no one predictor to which an offset could be added")
 	}

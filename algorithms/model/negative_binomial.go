@@ -8,9 +8,13 @@ import (
 	"github.com/pith/pith/algorithms/internal/simd"
 )
 
-var negativeBinomialFamily = Family{Name: "negative-binomial", Response: Count, Extra: "shape", build: func(d Data, o Options) (Model, error) {
-	return newRegression(negativeBinomial{}, d, o).withExtra(0), nil
-}}
+var negativeBinomialFamily = Family{
+	Name: "negative-binomial", Response: Count, Link: Log, Extra: Parameter{Name: "shape", Link: Log}, build: regressionWithExtra(negativeBinomial{}),
+	Code: Code{
+		Stan: "neg_binomial_2_log_lpmf(y[n] | eta[n], shape)",
+		PyMC: "pm.NegativeBinomial.dist(mu=pm.math.exp(eta), alpha=shape)", Brms: "negbinomial()",
+	},
+}
 
 // negativeBinomial has the predictors log μ and log φ, for the mean μ and the
 // variance μ + μ²/φ. With n = y + φ and the δ of [stirling], the log-likelihood is

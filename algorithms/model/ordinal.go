@@ -9,14 +9,17 @@ import (
 	"github.com/pith/pith/algorithms/internal/simd"
 )
 
-// mostOrderedClasses is far more than a rating has.
-const mostOrderedClasses = 100
+// maxOrderedClasses is far more than a rating has.
+const maxOrderedClasses = 100
 
-var ordinalFamily = Family{Name: "ordinal", Response: Ordered, build: newOrdinal}
+var ordinalFamily = Family{
+	Name: "ordinal", Response: Ordered, Link: Logit, build: newOrdinal,
+	Code: Code{Stan: "ordered_logistic_lpmf(y[n] | eta[n], cut)", PyMC: "pm.OrderedLogistic.dist(eta=eta, cutpoints=cut)", Brms: "cumulative()"},
+}
 
 func newOrdinal(d Data, o Options) (Model, error) {
-	if d.Classes < 3 || d.Classes > mostOrderedClasses {
-		return nil, fmt.Errorf("an ordinal model needs 3 to %d levels, but the response has %d", mostOrderedClasses, d.Classes)
+	if d.Classes < 3 || d.Classes > maxOrderedClasses {
+		return nil, fmt.Errorf("an ordinal model needs 3 to %d levels, but the response has %d", maxOrderedClasses, d.Classes)
 	}
 	r := newRegression(ordinal(d.Classes), d, o)
 	for below := 1; below < d.Classes; below++ { // At the start, all classes are as likely.

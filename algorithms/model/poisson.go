@@ -1,23 +1,18 @@
 package model
 
 import (
-	"fmt"
 	"math"
-	"slices"
-
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/internal/simd"
 )
 
-var poissonFamily = Family{Name: "poisson", Response: Count, build: regressionOf(poisson{})}
-
-// Poisson returns the model y ~ Poisson(exp(xθ + offset)).
-func Poisson(x *mat.Dense, y []float64, o Options) (*Regression, error) {
-	if i := slices.IndexFunc(y, func(v float64) bool { return v < 0 || v != math.Floor(v) }); i >= 0 {
-		return nil, fmt.Errorf("the response of row %d is %g, but a count must be whole and not negative", i+1, y[i])
-	}
-	return fromDense[*Regression](poissonFamily, x, y, o)
+var poissonFamily = Family{
+	Name: "poisson", Response: Count, Link: Log, Overdispersed: negativeBinomialFamily.Name, build: regressionOf(poisson{}),
+	Code: Code{
+		Stan: "poisson_log_lpmf(y[n] | eta[n])", StanSum: "to_vector(y) .* eta - exp(eta)",
+		PyMC: "pm.Poisson.dist(mu=pm.math.exp(eta))", Brms: "poisson()",
+		R: [3]string{"y * eta - exp(eta)", "y - exp(eta)", "exp(eta)"}, Glm: "quasipoisson",
+	},
 }
 
 // poisson measures the log-likelihood from its peak at η = log y, so that a sum

@@ -15,13 +15,12 @@ import (
 // not change afterwards.
 //
 // Its parameters are a coefficient for each column of x, which a multinomial model
-// has for each class but the first. Then come the log of the family's [Family.Extra]
+// has for each class but the first. Then come the link of the family's [Family.Extra]
 // or an ordinal model's cut points, and then the varying intercepts.
 type Regression struct {
 	data          Data
 	rows, columns int
 	likelihood    likelihood
-	noise         float64
 	// joint, if set, is the prior's precision in the first parameters. The other
 	// coefficients and extra parameters each have the independent prior.
 	joint *mat.SymDense
@@ -54,13 +53,15 @@ func (r *Regression) withExtra(start float64) *Regression {
 	return r
 }
 
+// regressionWithExtra builds the models of a family whose extra parameter starts where its link is zero.
+func regressionWithExtra(l likelihood) func(Data, Options) (Model, error) {
+	return func(d Data, o Options) (Model, error) { return newRegression(l, d, o).withExtra(0), nil }
+}
+
 // regressionOf builds the models of a family that has nothing but its likelihood.
 func regressionOf(l likelihood) func(Data, Options) (Model, error) {
 	return func(d Data, o Options) (Model, error) { return newRegression(l, d, o), nil }
 }
-
-// NoiseScale returns the σ of a linear model that treats it as known, and zero for any other.
-func (r *Regression) NoiseScale() float64 { return r.noise }
 
 // Dims implements [Model].
 func (r *Regression) Dims() (rows, parameters int) { return r.rows, r.firstLevel(len(r.data.Varying)) }

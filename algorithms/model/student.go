@@ -8,7 +8,14 @@ import (
 // UsualDegreesOfFreedom is the common choice for a robust regression.
 const UsualDegreesOfFreedom = 4
 
-var studentFamily = Family{Name: "student", Response: Continuous, Extra: "sigma", build: newStudent}
+var studentFamily = Family{
+	Name: "student", Response: Continuous, Link: Identity, Extra: Parameter{Name: "sigma", Link: Log, IsScale: true},
+	HasDegreesOfFreedom: true, build: newStudent,
+	Code: Code{
+		Stan: "student_t_lpdf(y[n] | nu, eta[n], sigma)",
+		PyMC: `pm.StudentT.dist(nu=data["nu"], mu=eta, sigma=sigma)`, Brms: "student()",
+	},
+}
 
 func newStudent(d Data, o Options) (Model, error) {
 	scale, err := startingScale(d, o)

@@ -11,12 +11,12 @@ import (
 )
 
 const (
-	// leastDeviation stands for levels that do not differ at all.
-	leastDeviation = 1e-3
+	// minDeviation stands for levels that do not differ at all.
+	minDeviation = 1e-3
 	// The marginal's derivatives in log τ are central differences over this step.
 	differenceStep = 0.02
 	// The search ends once no log τ moves by more than this, or after so many sweeps.
-	deviationTolerance, mostSweeps = 2e-3, 50
+	deviationTolerance, maxSweeps = 2e-3, 50
 )
 
 // Deviation is the estimate of τ, the standard deviation of a grouping's varying
@@ -49,7 +49,7 @@ func (r *Regression) FitDeviations(ctx context.Context, weights sparse.Weights) 
 	}
 	weights = withoutZeros(weights)
 	m := marginal{fitted, weights, fitted.start(ctx, weights)}
-	for range mostSweeps {
+	for range maxSweeps {
 		longest, err := m.sweep(ctx)
 		if err != nil || longest < deviationTolerance {
 			return fitted, err
@@ -103,7 +103,7 @@ func (m *marginal) improve(ctx context.Context, g int) (step float64, err error)
 	curvature := (2*values[1] - values[0] - values[2]) / (differenceStep * differenceStep)
 	// A step is at most 1, which it also is where the marginal is convex.
 	step = slope / max(curvature, math.Abs(slope), math.SmallestNonzeroFloat64)
-	d.Mode = max(tau*math.Exp(step), leastDeviation)
+	d.Mode = max(tau*math.Exp(step), minDeviation)
 	// The curvature in τ itself stays finite as τ goes to zero.
 	d.StdDev = tau / math.Sqrt(math.Abs(curvature+slope))
 	return math.Log(d.Mode / tau), nil

@@ -98,9 +98,8 @@ func (o *coresetFlags) run(cmd *cobra.Command, paths []string) (err error) {
 	if err := o.spec.Check(); err != nil {
 		return err
 	}
-	for _, family := range o.families {
-		// A bar in a formula may be an "or", so varying intercepts are refused later.
-		if err := emit.Check(cmp.Or(o.language, "stan"), family, false); err != nil {
+	if o.language != "" {
+		if err := o.spec.CheckEmit(o.language); err != nil {
 			return fmt.Errorf("--emit: %w", err)
 		}
 	}

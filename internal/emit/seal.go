@@ -14,8 +14,8 @@ import (
 // Emitted files are named after the output, not by the user, who may already have a
 // file of that name. A checksum in each tells pith's own from the user's work.
 
-// signature ends the first line of a script's opening comment.
-const signature = "written by pith coreset."
+// Signature ends the first line of a script's opening comment.
+const Signature = "written by pith coreset."
 
 var (
 	checksum = regexp.MustCompile(` Checksum: \d+|\n  "pith_checksum": \d+,`)
@@ -25,13 +25,13 @@ var (
 	unsealedData = regexp.MustCompile(`^\{\n  "N": \d+,\n  "P": \d+,\n  "prior_scale": (?s:.*)\n  "weight": \[.*\n  "x": \[\n(?s:.*)\n  \]\n\}\n$`)
 )
 
-// Seal adds its checksum to one of [Files], so that [CheckReplaceable] will know it.
+// Seal adds its checksum to an emitted file, so that [CheckReplaceable] will know it.
 func Seal(content []byte) []byte {
 	sum := crc32.ChecksumIEEE(content) >> 1 // Stan's data hold only numbers, and its integers have 31 bits.
 	if rest, isJSON := bytes.CutPrefix(content, []byte("{")); isJSON {
 		return slices.Concat(fmt.Appendf(nil, "{\n  \"pith_checksum\": %d,", sum), rest)
 	}
-	return bytes.Replace(content, []byte(signature), fmt.Appendf(nil, "%s Checksum: %d", signature, sum), 1)
+	return bytes.Replace(content, []byte(Signature), fmt.Appendf(nil, "%s Checksum: %d", Signature, sum), 1)
 }
 
 // CheckReplaceable refuses a path that holds anything but a file as pith wrote it.
@@ -54,7 +54,7 @@ func CheckReplaceable(path string) error {
 		return nil
 	case at == nil && (unsealedScript.Match(content) || unsealedData.Match(content)):
 		return nil
-	case at != nil || bytes.Contains(content, []byte(signature)):
+	case at != nil || bytes.Contains(content, []byte(Signature)):
 		return fmt.Errorf("%s has been edited since pith wrote it, and would be lost", path)
 	}
 	return fmt.Errorf("%s was not written by pith, and would be lost", path)

@@ -3,15 +3,14 @@
 package interop
 
 import (
+	"encoding/csv"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
-
-	"gonum.org/v1/gonum/mat"
-
-	"github.com/pith/pith/internal/emit"
 )
 
 var languages = []struct {
@@ -26,33 +25,30 @@ var languages = []struct {
 
 // Each coefficient has a row to itself, so the posterior is known in closed form.
 func TestAwkwardLabelsStayText(t *testing.T) {
-	labels := []string{`a"b;$(c)`, "two\nlines\r", "*/ /*", `back\`, "coding: utf-16", "#include none.stan", "`é\u2028\U0001F600'''", "=1+1"}
-	p := len(labels)
-	m := emit.Model{
-		Family: emit.Linear, PriorScale: 2, NoiseScales: []float64{3}, X: mat.NewDense(p, p, nil),
-		Response: emit.Coding{Column: labels[4] + labels[1]},
-	}
+	labels := []string{`a"b;$(c)`, "two\nlines", "*/ /*", `back\`, "coding: utf-16", "#include none.stan", "`é\u2028\U0001F600'''", "=1+1"}
+	slices.Sort(labels)
+	response := "coding: utf-16 */ \"y"
+	records := [][]string{{response, "label", "w", "health"}}
 	var want fit
+	// The responses have a mean square of 1, so that scaling leaves them as they are.
 	for j, label := range labels {
-		y, weight := float64(j-3), float64(j+1)
-		m.X.Set(j, j, 1)
-		m.Y, m.Weights = append(m.Y, y), append(m.Weights, weight)
-		m.Coefficients = append(m.Coefficients, emit.Coding{Name: label, Column: label, Level: label})
+		y, weight := float64(j%2*2-1), float64(j+1)
+		records = append(records, []string{strconv.Itoa(int(y)), label, strconv.Itoa(j + 1), "one"})
 		precision := weight/9 + 1.0/4
+		want.Names = append(want.Names, "label="+label)
 		want.Mode, want.SD = append(want.Mode, weight*y/9/precision), append(want.SD, 1/math.Sqrt(precision))
 	}
+	var text strings.Builder
+	must(t, csv.NewWriter(&text).WriteAll(records))
+	table := filepath.Join(t.TempDir(), "t.csv")
+	must(t, os.WriteFile(table, []byte(text.String()), 0o644))
 	for _, language := range languages {
 		t.Run(language.name, func(t *testing.T) {
-			files, err := emit.Files(language.name, m)
-			must(t, err)
-			stem := filepath.Join(t.TempDir(), "my.model")
-			for suffix, content := range files {
-				must(t, os.WriteFile(stem+suffix, content, 0o644))
-			}
-			got := language.fit(t, stem)
+			o := coreset(t, table, "--size 8 --model linear --noise-scale 3 --prior-scale 2 --weights w --header yes --emit "+language.name, "--formula", "`"+response+"` ~ 0 + label")
+			got := language.fit(t, o.stem)
 			wantFit(t, got, want, exactly)
-			if language.name != "stan" && !slices.Equal(got.Names, labels) {
-				t.Errorf("the names are %q, want %q", got.Names, labels)
+			if language.name != "stan" && !slices.Equal(got.Names, want.Names) {
+				t.Errorf("the names are %q, want %q", got.Names, want.Names)
 			}
 		})
 	}

@@ -11,14 +11,13 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
-
-	"github.com/pith/pith/internal/emit"
 )
 
 const predictors = "logc,xage,linc,disea,physlm,female,idp,health"
@@ -75,6 +74,10 @@ func coreset(t *testing.T, table, flags string, more ...string) outcome {
 	return o
 }
 
+func inBaseR(family string) bool {
+	return slices.Contains([]string{"gaussian", "linear", "logistic", "poisson"}, family)
+}
+
 // The prior is tight enough to move every fit, and the offsets too.
 func TestEmittedModelsMatchPithsFit(t *testing.T) {
 	table := randTable(t, 4)
@@ -94,7 +97,7 @@ func TestEmittedModelsMatchPithsFit(t *testing.T) {
 		for _, language := range languages {
 			family := strings.Fields(flags)[0]
 			// Base R keeps σ as known.
-			if language.name == "r" && (emit.Check("r", family, false) != nil || strings.HasPrefix(flags, "linear --response")) {
+			if language.name == "r" && (!inBaseR(family) || strings.HasPrefix(flags, "linear --response")) {
 				continue
 			}
 			t.Run(family+"/"+language.name, func(t *testing.T) {
@@ -116,7 +119,7 @@ func TestEmittedModelsCarryTheWeakPrior(t *testing.T) {
 		"multinomial --formula health~I(year+2000)*female",
 	} {
 		for _, language := range languages {
-			if family := strings.Fields(flags)[0]; emit.Check(language.name, family, false) == nil {
+			if family := strings.Fields(flags)[0]; language.name != "r" || inBaseR(family) {
 				t.Run(family+"/"+language.name, func(t *testing.T) {
 					o := coreset(t, table, "--size 150 --model "+flags, "--emit", language.name)
 					wantFit(t, language.fit(t, o.stem), o.coreset, exactly)

@@ -1,4 +1,4 @@
-package subset
+package fit
 
 import (
 	"fmt"
@@ -17,13 +17,13 @@ func (e *extent) cover(value float64) { e.low, e.high = min(e.low, value), max(e
 
 // warnOfSeparation names each predictor that alone sends a coefficient to
 // infinity: the likelihood keeps rising that way, and only the prior stops it.
-func (m *codedModel) warnOfSeparation(log *recorder) {
-	kind := m.family.Response
+func (m *Model) warnOfSeparation() {
+	kind := m.Family.Response
 	if kind != model.Binary && kind != model.Count {
 		return
 	}
-	suspects := make([]*suspect, len(m.predictors))
-	for i, p := range m.predictors {
+	suspects := make([]*suspect, len(m.Predictors))
+	for i, p := range m.Predictors {
 		none := extent{math.Inf(1), math.Inf(-1)}
 		suspects[i] = &suspect{Column: p, counts: make([][2]int, len(p.Levels)), extents: [2]extent{none, none}}
 	}
@@ -51,9 +51,9 @@ func (m *codedModel) warnOfSeparation(log *recorder) {
 			causes = []string{fmt.Sprintf("%q separates the rows with events from those without", s.Name)}
 		}
 		for _, cause := range causes {
-			log.warn(s.Name, cause+", so only the prior bounds the fit there")
+			m.table.Warn(s.Name, cause+", so only the prior bounds the fit there")
 		}
-		m.unbounded = append(m.unbounded, causes...)
+		m.Unbounded = append(m.Unbounded, causes...)
 	}
 }
 

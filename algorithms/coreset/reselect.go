@@ -14,60 +14,60 @@ import (
 )
 
 const (
-	// A stratum with this many places or fewer is scarce.
-	fewPlaces = 8
-	// The scarce strata share this many restarts, and this many candidates.
-	polishRounds, polishCandidates = 300, 1600
+	// A stratum with this many slots or fewer is small.
+	fewSlots = 8
+	// The small strata share this many restarts, and this many candidates.
+	reselectRounds, reselectCandidates = 300, 1600
 	// A small coreset gets at most this many restarts for each of its rows, so that it stays quick.
 	restartsEach = 1
-	// A polish is judged around the last weights, so a large gain may leave more for another.
-	mostPolishes = 3
+	// A reselection is judged around the last weights, so a large gain may leave more for another.
+	maxReselections = 3
 )
 
-// polish chooses the rows of each scarce stratum again, and returns the better state.
-// Where a few rows alone inform a parameter, their choice limits the fit, and
-// single swaps get stuck. Restarts are cheap on the tableau's held block, which is
-// the kernel once the other strata's weights have made up for what they can.
-func (s *search) polish(at *state) (*state, error) {
-	counts, scarce := make([]int, len(s.strata)), 0
+// reselect is a step of block coordinate descent: it chooses all the rows of each small stratum again, with
+// restarts, and returns the better state. Where a few rows alone inform a parameter, single swaps get stuck.
+// With the other strata's free weights F minimised out, the loss in a stratum's weights w is
+// wᵀSw − 2cᵀw, for the Schur complement S = K_HH − K_HF·K_FF⁻¹·K_FH. The tableau holds S and c already.
+func (s *search) reselect(at *state) (*state, error) {
+	counts, small := make([]int, len(s.strata)), 0
 	for g, stratum := range s.strata {
-		if stratum.places <= fewPlaces && stratum.places < stratum.rows {
+		if stratum.slots <= fewSlots && stratum.slots < stratum.rows {
 			counts[g] = 1
-			scarce++
+			small++
 		}
 	}
 	// With so many, each has too few candidates for restarts to help.
-	if scarce == 0 || scarce > polishCandidates/candidatesEach {
+	if small == 0 || small > reselectCandidates/candidatesEach {
 		return at, nil
 	}
 	for g := range counts {
-		counts[g] *= polishCandidates / scarce
+		counts[g] *= reselectCandidates / small
 	}
-	var places []int
+	var slots []int
 	for i, e := range at.entries {
 		if counts[e.stratum] > 0 || s.rng.IntN(s.size) < s.moving() {
-			places = append(places, i)
+			slots = append(slots, i)
 		}
 	}
-	r := s.newRound(at, places, s.poolSample(at, counts))
+	r := s.newRound(at, slots, s.poolSample(at, counts))
 	for g, count := range counts {
 		if count == 0 {
 			continue
 		}
-		settings := solver.Settings{Iterations: max(3, min(polishRounds, restartsEach*s.size)/scarce), Seed: s.rng.Uint64()}
+		settings := solver.Settings{Iterations: max(3, min(reselectRounds, restartsEach*s.size)/small), Seed: s.rng.Uint64()}
 		if err := r.refill(s.ctx, g, s.strata[g], at.loss(), settings); err != nil {
 			return nil, err
 		}
 	}
 	r.settle()
-	polished := s.evaluate(r.outcome(at))
-	if polished.loss() < at.loss() && s.keepsLevels(s.countLevels(polished.weights().Points)) {
-		return polished, nil
+	reselected := s.evaluate(r.outcome(at))
+	if reselected.loss() < at.loss() && s.keepsLevels(s.countLevels(reselected.weights().Points)) {
+		return reselected, nil
 	}
 	return at, nil
 }
 
-// poolSample draws counts[g] candidates of each stratum g at random. A scarce
+// poolSample draws counts[g] candidates of each stratum g at random. A small
 // stratum's rows are all replaced, so the present residual says little of them.
 func (s *search) poolSample(at *state, counts []int) (candidates []entry) {
 	for g, count := range counts {
@@ -85,25 +85,25 @@ func (s *search) poolSample(at *state, counts []int) (candidates []entry) {
 	return candidates
 }
 
-// refill finds the best of stratum g's entries for its places. Loss is that at the round's start.
+// refill finds the best of stratum g's entries for its slots. Loss is that at the round's start.
 func (r *round) refill(ctx context.Context, g int, s stratum, loss float64, settings solver.Settings) error {
 	t := r.table
-	var own, places []int
+	var own, slots []int
 	var start sparse.Weights
 	floor := s.even()
 	for i, e := range r.entries {
 		if e.stratum != g {
 			continue
 		}
-		if e.place >= 0 {
+		if e.slot >= 0 {
 			start.Points, start.Values = append(start.Points, len(own)), append(start.Values, max(t.weights[i], e.floor))
-			places = append(places, e.place)
+			slots = append(slots, e.slot)
 			t.hold(i, 0)
 		}
 		own, floor = append(own, i), min(floor, e.floor)
 	}
 	t.flush()
-	limit, err := constraint.Uniform(len(own), s.places)
+	limit, err := constraint.Uniform(len(own), s.slots)
 	if err == nil {
 		limit, err = limit.With(constraint.WeightRule{Floor: floor, Totals: []float64{s.total}})
 	}
@@ -132,15 +132,15 @@ func (r *round) refill(ctx context.Context, g int, s stratum, loss float64, sett
 	for _, i := range found.Weights.Points {
 		floors += r.entries[own[i]].floor
 	}
-	if len(found.Weights.Points) != s.places || floors > s.total {
+	if len(found.Weights.Points) != s.slots || floors > s.total {
 		found.Weights = start
 	}
 	for _, i := range own {
-		r.entries[i].place = -1
+		r.entries[i].slot = -1
 	}
 	for n, i := range found.Weights.Points {
 		j := own[i]
-		r.entries[j].place, r.members[g][n] = places[n], j
+		r.entries[j].slot, r.members[g][n] = slots[n], j
 		t.release(j, t.column(j))
 	}
 	return nil

@@ -1,4 +1,4 @@
-package subset
+package fit
 
 import (
 	"cmp"
@@ -20,9 +20,9 @@ const (
 	// The weak prior may move what the data determine by this many standard deviations.
 	// It is widened, at most so many times, if it moves more: an outlier's linear predictor can be in the thousands.
 	allowedShift, maxWidenings = 0.03, 4
-	// usualScale is a common prior's, on standardised columns. A refit under it is checked
+	// UsualScale is a common prior's, on standardised columns. A refit under it is checked
 	// if it moves the mode by more than this, since a nearer mode is kept with the weak prior's.
-	usualScale, nearShift = 2.5, 0.15
+	UsualScale, nearShift = 2.5, 0.15
 	// The prior decides a parameter if it has this share of its precision. Where the data
 	// set no bound, the weak prior has about a tenth, and elsewhere under a thousandth.
 	decisiveWeakShare, decisiveShare = 0.02, 0.5
@@ -44,27 +44,27 @@ func (m withoutIntercept) Rows(dst *mat.Dense, rows []int) {
 }
 
 // fitRegression finds the deviations of any varying intercepts, and then the posterior of all rows.
-func (m *codedModel) fitRegression(ctx context.Context, r *model.Regression, all sparse.Weights) (_ *model.Regression, err error) {
+func (m *Model) fitRegression(ctx context.Context, r *model.Regression, all sparse.Weights) (_ *model.Regression, err error) {
 	if r, err = r.FitDeviations(ctx, all); err != nil {
 		return nil, err
 	}
-	if m.model = r; m.full == nil {
-		m.full, err = model.Fit(ctx, r, all)
+	if m.Model = r; m.Full == nil {
+		m.Full, err = model.Fit(ctx, r, all)
 	} else {
-		m.full, err = m.full.Refit(ctx, r, all)
+		m.Full, err = m.Full.Refit(ctx, r, all)
 	}
 	return r, err
 }
 
 // fitUnderWeakPrior fits a regression on its basis, and also under the usual prior if that differs.
-func (m *codedModel) fitUnderWeakPrior(ctx context.Context, r *model.Regression, all sparse.Weights) (err error) {
+func (m *Model) fitUnderWeakPrior(ctx context.Context, r *model.Regression, all sparse.Weights) (_ *model.Regression, err error) {
 	m.change = r.Lift(m.basis.Change)
 	scale := float64(model.WeakScale)
 	for widened := 0; ; widened++ {
 		if r, err = m.fitRegression(ctx, r.WithWeakPrior(m.basis.Moments, scale), all); err != nil {
-			return err
+			return nil, err
 		}
-		shift := r.DeterminedShift(m.full)
+		shift := r.DeterminedShift(m.Full)
 		if shift <= allowedShift || widened == maxWidenings {
 			break
 		}
@@ -72,51 +72,50 @@ func (m *codedModel) fitUnderWeakPrior(ctx context.Context, r *model.Regression,
 		scale *= 2 * math.Sqrt(shift/allowedShift)
 	}
 	var precision mat.SymDense
-	precision.SymOuterK(1/(usualScale*usualScale), m.change.Slice(0, r.Locations(), 0, r.Locations()).T())
+	precision.SymOuterK(1/(UsualScale*UsualScale), m.change.Slice(0, r.Locations(), 0, r.Locations()).T())
 	usual := r.WithJointPrior(&precision)
-	if usual.PriorShift(m.full) <= nearShift {
-		return nil
+	if usual.PriorShift(m.Full) <= nearShift {
+		return r, nil
 	}
-	fit, err := m.full.Refit(ctx, usual, all)
-	m.refits = []coreset.Refit{{Model: usual, Full: fit}}
-	return err
+	fit, err := m.Full.Refit(ctx, usual, all)
+	m.Refits = []coreset.Refit{{Model: usual, Full: fit}}
+	return r, err
 }
 
 // warnOfPrior names the parameters that the prior decides, and not the data.
-func (m *codedModel) warnOfPrior(log *recorder, r *model.Regression, priorScale float64) {
+func (m *Model) warnOfPrior(r *model.Regression) {
 	// In coordinates where the fit is standard normal, let the prior have the precision P and the
 	// gradient −g. Along a unit vector a, it has the share aᵀPa, and has moved the mode by a·g.
 	prior := r.PriorPrecision()
-	fixed, root := prior.SymmetricDim(), m.full.Root()
-	whitening := root.Slice(0, fixed, 0, len(m.parameters))
+	fixed, root := prior.SymmetricDim(), m.Full.Root()
+	whitening := root.Slice(0, fixed, 0, len(m.Parameters))
 	unstandardising, _ := m.unstandardising()
 	var directions, covariances, products mat.Dense
-	directions.Mul(unstandardising.Slice(0, fixed, 0, fixed), m.standardised(root).Slice(0, fixed, 0, len(m.parameters)))
+	directions.Mul(unstandardising.Slice(0, fixed, 0, fixed), m.standardised(root).Slice(0, fixed, 0, len(m.Parameters)))
 	covariances.Mul(&directions, whitening.T())
 	products.Mul(&covariances, prior)
 
 	limit := decisiveShare
-	if priorScale == 0 || priorScale >= model.WeakScale {
+	if m.PriorScale == 0 || m.PriorScale >= model.WeakScale {
 		limit = decisiveWeakShare
 	}
 	var names []string
-	column, mode := "", m.full.Mode()[:fixed]
-	m.byPrior = make([]bool, len(m.parameters))
+	column, mode := "", m.Full.Mode()[:fixed]
 	for i := range fixed {
 		deviation := floats.Norm(directions.RawRowView(i), 2)
 		share := floats.Dot(products.RawRowView(i), covariances.RawRowView(i)) / (deviation * deviation)
 		shift := floats.Dot(products.RawRowView(i), mode) / deviation
-		if m.byPrior[i] = share > limit || math.Abs(shift) > 1; m.byPrior[i] {
-			names, column = append(names, m.parameters[i].Name), cmp.Or(column, m.parameters[i].Column)
+		if p := &m.Parameters[i]; share > limit || math.Abs(shift) > 1 {
+			p.ByPrior, names, column = true, append(names, p.Name), cmp.Or(column, p.Column)
 		}
 	}
 	if names != nil {
-		log.warn(column, fmt.Sprintf("the prior, and not the data, decides %s", plural.List(names, 10)))
+		m.table.Warn(column, fmt.Sprintf("the prior, and not the data, decides %s", plural.List(names, 10)))
 	}
 }
 
 // standardised takes each column of a matrix from the fit's parameters to those of the standardised design.
-func (m *codedModel) standardised(a *mat.Dense) *mat.Dense {
+func (m *Model) standardised(a *mat.Dense) *mat.Dense {
 	if m.change == nil || !m.basis.Changed() {
 		return a
 	}

@@ -1,4 +1,4 @@
-package emit
+package modelcode
 
 import (
 	"fmt"
@@ -7,16 +7,40 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/algorithms/design"
+	"github.com/pith/pith/algorithms/model"
+	"github.com/pith/pith/internal/emit"
 )
 
 // view is what the templates see.
 type view struct {
 	Model
-	family
+	model.Code
 }
 
-// Is reports whether the model is of one of the families.
-func (v view) Is(families ...string) bool { return slices.Contains(families, v.Family) }
+// IsMean, HasCuts and IsNominal tell the shapes that a model can have beside a plain regression's.
+func (v view) IsMean() bool    { return v.Family.Response == model.NoResponse }
+func (v view) HasCuts() bool   { return v.Family.Response == model.Ordered }
+func (v view) IsNominal() bool { return v.Family.Response == model.Nominal }
+
+// IsReal reports whether the response need not be whole.
+func (v view) IsReal() bool {
+	return v.Family.Response == model.Continuous || v.Family.Response == model.Positive
+}
+
+// StanY declares the response.
+func (v view) StanY() string {
+	switch {
+	case v.IsReal():
+		return "vector[N] y"
+	case v.Family.Response == model.Binary:
+		return "array[N] int<lower=0, upper=1> y"
+	case v.Classes != nil:
+		return "array[N] int<lower=1, upper=K> y"
+	}
+	return "array[N] int<lower=0> y"
+}
 
 // Rows returns the rows of X.
 func (v view) Rows() [][]float64 { return rowsOf(v.X) }
@@ -71,12 +95,12 @@ func fromOne(values []float64) []float64 {
 	return values
 }
 
-// Fitted names the positive parameter, unless there is none or it is known.
-func (v view) Fitted() string {
-	if v.Is(Linear) && !v.FitsNoise {
-		return ""
+// Fitted returns the extra parameter, unless there is none or it is known.
+func (v view) Fitted() *model.Parameter {
+	if v.Family.Extra.Name == "" || v.KnowsNoise() {
+		return nil
 	}
-	return v.Extra
+	return &v.Family.Extra
 }
 
 // KnowsNoise reports whether σ is data.
@@ -114,11 +138,11 @@ func (v view) Table() [][]float64 {
 // Names returns the coefficients' names, numbered if they repeat, as labels of an axis must not.
 func (v view) Names() []string {
 	coefficients := v.Coefficients
-	if v.Is("multinomial") {
+	if v.IsNominal() {
 		coefficients = nil
 		for _, class := range v.Classes[1:] {
 			for _, c := range v.Coefficients {
-				coefficients = append(coefficients, Coding{Name: class + ": " + c.Name})
+				coefficients = append(coefficients, design.Feature{Name: class + ": " + c.Name})
 			}
 		}
 	}
@@ -137,20 +161,20 @@ func (v view) Names() []string {
 // Preamble returns the lines of the opening comment. Columns are numbered from first.
 func (v view) Preamble(first int) []string {
 	lines := []string{
-		fmt.Sprintf("%s on a coreset of %d weighted rows, %s", v.Title, len(v.Weights), signature),
+		fmt.Sprintf("The %s model on a coreset of %d weighted rows, %s", v.Family.Name, len(v.Weights), emit.Signature),
 		"The weights were fitted to this model; for other columns or another likelihood, make a new coreset.",
 		"The data are already coded, with the centres and scales of the whole table:",
 	}
 	if v.Classes != nil {
 		lines = append(lines, "  y     = "+numbering(v.Response.Column, v.Classes))
-	} else if v.Family != Gaussian {
-		lines = append(lines, "  y     = "+v.Response.formula())
+	} else if !v.IsMean() {
+		lines = append(lines, "  y     = "+coding(v.Response))
 	}
 	for i, g := range v.Varying {
 		lines = append(lines, fmt.Sprintf("  level%d = %s", i+1, numbering(g.Column, g.Labels)))
 	}
 	for j, c := range v.Coefficients {
-		lines = append(lines, fmt.Sprintf("  %-5s = %s", fmt.Sprintf("x[%d]", first+j), c.formula()))
+		lines = append(lines, fmt.Sprintf("  %-5s = %s", fmt.Sprintf("x[%d]", first+j), coding(c)))
 	}
 	if v.Change != nil {
 		lines = append(lines, "Some of those columns are nearly or wholly combinations of earlier ones, so x holds only what",
@@ -170,7 +194,8 @@ func numbering(column string, labels []string) string {
 	return fmt.Sprintf("the place of %s, from 1, among %s", quote(column), strings.Join(quoted, ", "))
 }
 
-func (c Coding) formula() string {
+// coding says how numbers were made from a column of the user's table.
+func coding(c design.Feature) string {
 	text := quote(c.Column)
 	switch {
 	case c.Level != "":

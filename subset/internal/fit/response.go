@@ -1,4 +1,4 @@
-package subset
+package fit
 
 import (
 	"cmp"
@@ -13,35 +13,30 @@ import (
 	"github.com/pith/pith/algorithms/model"
 	"github.com/pith/pith/datasets/table"
 	"github.com/pith/pith/internal/plural"
-	"github.com/pith/pith/subset/internal/formula"
 )
 
 // option names the option that gave the response.
-func (m *codedModel) option() string {
-	if m.formula.Text == "" {
+func (m *Model) option() string {
+	if m.Formula.Text == "" {
 		return "[Response]"
 	}
 	return "[Formula]"
 }
 
-func (m *codedModel) hasClasses() bool {
-	return slices.Contains([]model.Response{model.Binary, model.Ordered, model.Nominal}, m.family.Response)
-}
-
-// checkResponse refuses a response of the wrong form for the family, and says how its column is to be read.
-func (m *codedModel) checkResponse() error {
-	isPair := len(m.formula.Response) == 2
-	switch kind := m.family.Response; {
+// CheckResponse refuses a response of the wrong form for the family, and says how its column is to be read.
+func (s Spec) CheckResponse() error {
+	isPair := len(s.Formula.Response) == 2
+	switch kind := s.Family.Response; {
 	case kind == model.Successes && !isPair:
 		return errors.New("[Model] binomial needs the successes and the failures, as in [Formula] 'cbind(k, n - k) ~ x'; for one trial a row, use [Model] logistic")
 	case kind != model.Successes && isPair:
 		return errors.New("[Formula]: cbind(successes, failures) needs [Model] binomial")
-	case kind == model.Ordered && !m.formula.Intercept:
+	case kind == model.Ordered && !s.Formula.Intercept:
 		return errors.New("[Formula]: the cut points of an ordinal model are its intercept, which cannot be removed")
 	}
-	for _, e := range m.formula.Response {
+	for _, e := range s.Formula.Response {
 		e.Kind = table.Number
-		if m.hasClasses() {
+		if s.Family.Response.HasClasses() {
 			e.Kind = table.Category
 		}
 	}
@@ -49,8 +44,9 @@ func (m *codedModel) checkResponse() error {
 }
 
 // codeResponse evaluates the response and the offset, and puts them in the form that the family takes.
-func (j *coresetJob) codeResponse(m *codedModel, frame *formula.Frame) (err error) {
-	for _, e := range m.formula.Offsets {
+func (m *Model) codeResponse() (err error) {
+	frame := m.table.Frame
+	for _, e := range m.Formula.Offsets {
 		offset, err := frame.Numbers(e)
 		if err != nil {
 			return err
@@ -60,55 +56,55 @@ func (j *coresetJob) codeResponse(m *codedModel, frame *formula.Frame) (err erro
 		}
 		m.offset = offset
 	}
-	if m.family.Response == model.NoResponse {
-		j.data.log.note("each column is standardised, so its mean is in standard deviations from the data's own")
+	if m.Family.Response == model.NoResponse {
+		m.table.Note("each column is standardised, so its mean is in standard deviations from the data's own")
 		return nil
 	}
 	evaluate := frame.Numbers
-	if m.hasClasses() {
+	if m.Family.Response.HasClasses() {
 		evaluate = frame.Category
 	}
-	if m.y, err = evaluate(m.formula.Response[0]); err != nil {
+	if m.y, err = evaluate(m.Formula.Response[0]); err != nil {
 		return err
 	}
 	m.response = design.Feature{Name: m.y.Name, Column: m.y.Name}
-	switch m.family.Response {
+	switch m.Family.Response {
 	case model.Continuous:
-		return m.standardiseResponse(j.data.log, frame.Weights)
+		return m.standardiseResponse()
 	case model.Binary:
-		return m.codeOutcome(j.data.log, j.Success)
+		return m.codeOutcome()
 	case model.Count:
-		return j.requireCounts(m, m.y)
+		return m.requireCounts(m.y)
 	case model.Positive:
-		return j.require(m, m.y, "a number above 0", func(y float64) bool { return y > 0 })
+		return m.require(m.y, "a number above 0", func(y float64) bool { return y > 0 })
 	case model.Successes:
-		failures, err := frame.Numbers(m.formula.Response[1])
+		failures, err := frame.Numbers(m.Formula.Response[1])
 		if err != nil {
 			return err
 		}
 		m.trials = m.y.Combine(failures, func(a, b float64) float64 { return a + b })
-		return cmp.Or(j.requireCounts(m, m.y), j.requireCounts(m, failures))
+		return cmp.Or(m.requireCounts(m.y), m.requireCounts(failures))
 	case model.Ordered:
-		return j.checkOrder(m)
+		return m.checkOrder()
 	}
 	return nil
 }
 
 // standardiseResponse gives the response, less its offset, mean 0 and deviation 1.
 // Without an intercept it is only scaled.
-func (m *codedModel) standardiseResponse(log *recorder, weights []float64) error {
+func (m *Model) standardiseResponse() error {
 	net := m.y
 	if m.offset.Read != nil {
 		net = net.Combine(m.offset, func(y, offset float64) float64 { return y - offset })
 	}
-	mean, deviation := net.Moments(weights)
+	mean, deviation := net.Moments(m.table.Weights)
 	if deviation == 0 {
 		return fmt.Errorf("%s: %q is constant, so there is nothing to explain", m.option(), m.y.Name)
 	}
-	if !m.formula.Intercept {
+	if !m.Formula.Intercept {
 		mean, deviation = 0, math.Hypot(mean, deviation)
 	}
-	log.note(fmt.Sprintf("the response %q is standardised, with mean %.6g and deviation %.6g", m.y.Name, mean, deviation))
+	m.table.Note(fmt.Sprintf("the response %q is standardised, with mean %.6g and deviation %.6g", m.y.Name, mean, deviation))
 	m.response.Centre, m.response.Scale = mean, deviation
 	m.y = m.y.Map(func(y float64) float64 { return (y - mean) / deviation })
 	if m.offset.Read != nil {
@@ -118,8 +114,8 @@ func (m *codedModel) standardiseResponse(log *recorder, weights []float64) error
 }
 
 // codeOutcome makes the success 1, and every other level 0.
-func (m *codedModel) codeOutcome(log *recorder, success string) error {
-	name, levels := m.y.Name, m.y.Levels
+func (m *Model) codeOutcome() error {
+	name, levels, success := m.y.Name, m.y.Levels, m.Success
 	at := slices.Index(levels, success)
 	switch {
 	case len(levels) < 2:
@@ -135,9 +131,9 @@ func (m *codedModel) codeOutcome(log *recorder, success string) error {
 	}
 	failures := slices.Delete(slices.Clone(levels), at, at+1)
 	if len(failures) == 1 {
-		log.note(fmt.Sprintf("in %q, the success is %q and the failure is %q", name, levels[at], failures[0]))
+		m.table.Note(fmt.Sprintf("in %q, the success is %q and the failure is %q", name, levels[at], failures[0]))
 	} else {
-		log.note(fmt.Sprintf("in %q, the success is %q and the failures are %s", name, levels[at], plural.List(failures, 10)))
+		m.table.Note(fmt.Sprintf("in %q, the success is %q and the failures are %s", name, levels[at], plural.List(failures, 10)))
 	}
 	m.response.Level = levels[at]
 	m.y = m.y.Map(func(level float64) float64 {
@@ -149,23 +145,23 @@ func (m *codedModel) codeOutcome(log *recorder, success string) error {
 	return nil
 }
 
-func (j *coresetJob) requireCounts(m *codedModel, c design.Column) error {
-	return j.require(m, c, "a count: 0, 1, 2 …", func(y float64) bool { return y >= 0 && y == math.Trunc(y) })
+func (m *Model) requireCounts(c design.Column) error {
+	return m.require(c, "a count: 0, 1, 2 …", func(y float64) bool { return y >= 0 && y == math.Trunc(y) })
 }
 
-func (j *coresetJob) require(m *codedModel, c design.Column, what string, holds func(float64) bool) error {
+func (m *Model) require(c design.Column, what string, holds func(float64) bool) error {
 	for row, y := range c.All {
 		if !holds(y) {
-			return fmt.Errorf("%s: %s of %q is %g, but a %s model needs %s", m.option(), j.data.describeRow(row), c.Name, y, m.family.Name, what)
+			return fmt.Errorf("%s: %s of %q is %g, but a %s model needs %s", m.option(), m.table.DescribeRow(row), c.Name, y, m.Family.Name, what)
 		}
 	}
 	return nil
 }
 
 // checkOrder refuses to take the alphabet for the order of a rating.
-func (j *coresetJob) checkOrder(m *codedModel) error {
-	response, levels := m.formula.Response[0], m.y.Levels
-	stated := response.StatesOrder() || response.IsColumn() && j.Levels[response.Name] != nil
+func (m *Model) checkOrder() error {
+	response, levels := m.Formula.Response[0], m.y.Levels
+	stated := response.StatesOrder() || response.IsColumn() && m.Levels[response.Name] != nil
 	last := math.Inf(-1)
 	for _, level := range levels {
 		number, err := strconv.ParseFloat(level, 64)
@@ -174,6 +170,6 @@ func (j *coresetJob) checkOrder(m *codedModel) error {
 		}
 		last = number
 	}
-	j.data.log.note(fmt.Sprintf("the levels of %q rise in the order %s", m.y.Name, plural.List(levels, 20)))
+	m.table.Note(fmt.Sprintf("the levels of %q rise in the order %s", m.y.Name, plural.List(levels, 20)))
 	return nil
 }

@@ -1,31 +1,35 @@
-package emit
+package modelcode
 
 import (
 	"encoding/json"
 	"maps"
-	"math"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/algorithms/design"
+	"github.com/pith/pith/algorithms/model"
+	"github.com/pith/pith/internal/emit"
 )
 
 // The emitted models are run for real in internal/interop.
 
-func example(family string) Model {
+func example(name string) Model {
+	family, _ := model.LookupFamily(name)
 	m := Model{
 		Family: family, PriorScale: 2.5, X: mat.NewDense(2, 3, []float64{1, 0.1, 0, 1, -1e-300, 1}), Weights: []float64{1.0 / 3, 4e9},
-		Response: Coding{Column: "visits"}, Y: []float64{0, 1}, Offset: []float64{0.5, -2},
-		Coefficients: []Coding{{Name: "intercept"}, {Name: "age", Column: "age", Centre: -3, Scale: 2}, {Name: "age", Column: "sex", Level: "f"}},
+		Response: design.Feature{Column: "visits"}, Y: []float64{0, 1}, Offset: []float64{0.5, -2},
+		Coefficients: []design.Feature{{Name: "intercept"}, {Name: "age", Column: "age", Centre: -3, Scale: 2}, {Name: "age", Column: "sex", Level: "f"}},
 	}
-	switch family {
-	case Gaussian:
+	switch name {
+	case "gaussian":
 		m.Y, m.Offset, m.NoiseScales = nil, nil, []float64{1, 2, 3}
-	case Linear:
+	case "linear":
 		m.NoiseScales = []float64{7}
-	case Poisson:
+	case "poisson":
 		m.Y[1] = 1e9
 	}
 	return m
@@ -51,14 +55,14 @@ func TestDataReadBackExactly(t *testing.T) {
 	}
 	want := data{2, 3, 2.5, [][]float64{{1, 0.1, 0}, {1, -1e-300, 1}}, []int32{0, 1e9}, []float64{0.5, -2}, []float64{1.0 / 3, 4e9}}
 	var got data
-	if err := json.Unmarshal(files(t, "stan", example(Poisson))[".data.json"], &got); err != nil || !reflect.DeepEqual(got, want) {
+	if err := json.Unmarshal(files(t, "stan", example("poisson"))[".data.json"], &got); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v and error %v, want %+v", got, err, want)
 	}
 }
 
 func TestEveryModelStatesItsCoding(t *testing.T) {
 	for language, suffixes := range map[string][]string{"stan": {".data.json", ".stan"}, "pymc": {".data.json", ".py"}, "r": {".R"}, "brms": {".brms.R"}} {
-		for _, family := range []string{Gaussian, Linear, Logistic, Poisson} {
+		for _, family := range []string{"gaussian", "linear", "logistic", "poisson"} {
 			written := files(t, language, example(family))
 			if got := slices.Sorted(maps.Keys(written)); !slices.Equal(got, suffixes) {
 				t.Fatalf("%s: files %q, want %q", language, got, suffixes)
@@ -82,9 +86,9 @@ func TestEveryModelStatesItsCoding(t *testing.T) {
 // Putting a plain label in the place of a quoted awkward one must give the plain program.
 func TestLabelsOnlyAppearQuoted(t *testing.T) {
 	labelled := func(label string) Model {
-		m := example(Logistic)
-		m.Response = Coding{Column: label, Level: label}
-		m.Coefficients[1] = Coding{Name: label, Column: label}
+		m := example("logistic")
+		m.Response = design.Feature{Column: label, Level: label}
+		m.Coefficients[1] = design.Feature{Name: label, Column: label}
 		return m
 	}
 	for label, quoted := range map[string][2]string{
@@ -94,7 +98,7 @@ func TestLabelsOnlyAppearQuoted(t *testing.T) {
 		"é\U0001F600": {`"\u00e9\U0001f600"`, `"\u00e9\U0001f600"`},
 	} {
 		plainly := strings.NewReplacer(quoted[0], `"plain"`, quoted[1], `"plain"`)
-		for _, language := range Languages() {
+		for _, language := range emit.Languages() {
 			want := files(t, language, labelled("plain"))
 			for suffix, content := range files(t, language, labelled(label)) {
 				if plainly.Replace(string(content)) != string(want[suffix]) {
@@ -107,32 +111,24 @@ func TestLabelsOnlyAppearQuoted(t *testing.T) {
 
 func TestRefuses(t *testing.T) {
 	for want, spoil := range map[string]func(*Model){
-		"no rows":                 func(m *Model) { m.X = nil },
-		`unknown model "probit"`:  func(m *Model) { m.Family = "probit" },
-		"needs 1 noise scale":     func(m *Model) { m.Family = Linear },
-		"0 or 1":                  func(m *Model) { m.Family = Logistic },
-		"2 coefficients":          func(m *Model) { m.Coefficients = m.Coefficients[1:] },
-		"prior scale must be":     func(m *Model) { m.PriorScale = 0 },
-		"needs 2 weights, not 1":  func(m *Model) { m.Weights = m.Weights[1:] },
-		"not negative, not -1":    func(m *Model) { m.Weights[0] = -1 },
-		"must be finite, not NaN": func(m *Model) { m.X.Set(1, 2, math.NaN()) },
-		"whole number":            func(m *Model) { m.Y[0] = 0.5 },
+		"no code in stan": func(m *Model) { m.Family.Code.Stan = "" },
+		"whole number":    func(m *Model) { m.Y[0] = 3e9 },
 	} {
-		m := example(Poisson)
+		m := example("poisson")
 		spoil(&m)
 		if _, err := Files("stan", m); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	if _, err := Files("jags", example(Linear)); err == nil || !strings.Contains(err.Error(), "stan, pymc, brms, r") {
+	if _, err := Files("jags", example("linear")); err == nil || !strings.Contains(err.Error(), "stan, pymc, brms, r") {
 		t.Errorf("got %v for an unknown language", err)
 	}
 }
 
 func TestClassesAndLevelsOnlyAppearQuoted(t *testing.T) {
 	const label = "a\nsystem('b')"
-	m := example(Logistic)
-	m.Family, m.Classes = "ordinal", []string{"low", label, "high"}
+	m := example("ordinal")
+	m.Classes = []string{"low", label, "high"}
 	m.Varying = []Grouping{{Column: label, Labels: []string{label, "other"}, Levels: []float64{0, 1}}}
 	for _, language := range []string{"stan", "pymc", "brms"} {
 		for suffix, content := range files(t, language, m) {

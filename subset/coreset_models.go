@@ -1,0 +1,151 @@
+package subset
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/pith/pith/algorithms/coreset"
+	"github.com/pith/pith/algorithms/model"
+	"github.com/pith/pith/datasets/table"
+	"github.com/pith/pith/internal/plural"
+	"github.com/pith/pith/subset/internal/fit"
+	"github.com/pith/pith/subset/internal/formula"
+)
+
+// stateModels gives each model its formula, whether that was typed or follows from the columns named.
+func (j *coresetJob) stateModels(ctx context.Context) error {
+	families, _ := j.families() // They were checked with the spec.
+	for i, family := range families {
+		spec := fit.Spec{
+			Family: family, Success: j.Success, Levels: j.Levels,
+			PriorScale: j.PriorScale, NoiseScale: j.NoiseScale, DegreesOfFreedom: j.DegreesOfFreedom,
+		}
+		var err error
+		if len(j.Formula) > 0 {
+			if spec.Formula, err = formula.New(j.Formula[i], formula.Names{Resolve: j.data.nameOf, Others: j.otherColumns}); err != nil {
+				return fmt.Errorf("[Formula]: %w", err)
+			}
+		} else if spec.Formula, err = j.plainFormula(ctx, family); err != nil {
+			return err
+		}
+		if j.Offset != "" {
+			spec.Formula.Offsets = append(spec.Formula.Offsets, formula.Column(j.Offset))
+		}
+		if j.Exposure != "" {
+			spec.Formula.Offsets = append(spec.Formula.Offsets, formula.Log(formula.Column(j.Exposure)))
+		}
+		if err := spec.CheckResponse(); err != nil {
+			return err
+		}
+		j.specs = append(j.specs, spec)
+	}
+	return nil
+}
+
+// addModel fits a model to all rows, and adds it to the problem.
+func (j *coresetJob) addModel(ctx context.Context, spec fit.Spec, weights []float64) error {
+	frame := &formula.Frame{Rows: j.data.rows, Weights: weights, DescribeRow: j.data.describeRow, Note: j.data.log.note}
+	m, err := spec.Code(fit.Table{Frame: frame, Warn: j.data.log.warn})
+	if err != nil {
+		return err
+	}
+	noteConstant(j.data.log, m.Constant)
+	if err := j.checkSize(m); err != nil {
+		return err
+	}
+	j.models = append(j.models, m)
+	if err := m.Fit(ctx); err != nil {
+		return err
+	}
+	j.problem.Others = append(j.problem.Others, m.Model)
+	j.problem.Refits = append(j.problem.Refits, m.Refits...)
+	for _, column := range m.Varying {
+		j.problem.Levels = append(j.problem.Levels, values[int](column))
+	}
+	return nil
+}
+
+// checkSize refuses, before a long fit, a size that cannot do.
+func (j *coresetJob) checkSize(m *fit.Model) error {
+	// With fewer coefficients than this, a poor verdict comes about as soon, and says more.
+	const slow = 250
+	if j.AutoSize || j.Method != defaultMethod {
+		return nil
+	}
+	for _, c := range m.Varying {
+		least := 0
+		for _, rows := range levelCounts(c) {
+			least += min(rows, coreset.MinPerLevel)
+		}
+		if j.Size < least {
+			return fmt.Errorf("size %d cannot be met: each level of a varying intercept needs %d rows, or all that it has, so %q needs a [Size] of at least %d, of the table's %d rows",
+				j.Size, coreset.MinPerLevel, c.Name, least, j.data.rows)
+		}
+	}
+	if least := min(m.Columns(), j.data.rows); m.Columns() >= slow && j.Size < least {
+		return fmt.Errorf("size %d cannot carry %d coefficients: [Size] must be at least %d, and a good coreset takes 10 to 20 rows for each", j.Size, m.Columns(), least)
+	}
+	return nil
+}
+
+// explain blames a numerical failure on the unbounded coefficients, if there are any.
+func (j *coresetJob) explain(err error) error {
+	for _, m := range j.models {
+		if len(m.Unbounded) > 0 && errors.Is(err, ErrFailed) {
+			return fmt.Errorf("the model cannot be fitted: %s; give a smaller [PriorScale], or leave that predictor out", strings.Join(m.Unbounded, "; "))
+		}
+	}
+	return err
+}
+
+func (d *data) nameOf(reference string) (string, error) {
+	col, err := d.Index(reference)
+	if err != nil {
+		return "", err
+	}
+	return d.Names()[col], nil
+}
+
+func (j *coresetJob) otherColumns(taken ...string) []string {
+	return j.data.otherColumns(append(taken, j.Weights, j.Offset, j.Exposure)...)
+}
+
+func (j *coresetJob) plainFormula(ctx context.Context, family model.Family) (f *formula.Formula, err error) {
+	predictors, isMean := j.Predictors, family.Response == model.NoResponse
+	if predictors == nil {
+		predictors = j.otherColumns(j.Response)
+		if isMean {
+			if predictors, err = j.data.numeric(ctx, j.otherColumns(j.Group...)); err != nil {
+				return nil, err
+			}
+		}
+		j.data.log.note("without [Predictors], the model takes " + plural.List(predictors, 30))
+	}
+	f = formula.Plain(j.Response, predictors)
+	for _, predictor := range f.Predictors() {
+		if isMean {
+			predictor.Kind = table.Number
+		}
+	}
+	return f, nil
+}
+
+// numeric returns those of some columns that hold numbers.
+func (d *data) numeric(ctx context.Context, names []string) (numeric []string, err error) {
+	requests, err := d.resolveRequests(requestAll(names, table.Auto), nil)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := d.Parse(ctx, requests)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range parsed.Columns() {
+		if c.Levels == nil {
+			numeric = append(numeric, c.Name)
+		}
+	}
+	return numeric, parsed.Close()
+}
