@@ -127,19 +127,5 @@ func (r regression) modelWith(o model.Options) (model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	response := func(dst []float64, rows []int) {
-		for i, row := range rows {
-			dst[i] = r.y[row]
-		}
-	}
-	return family.New(model.Data{X: denseMatrix{r.x}, Y: response}, o)
-}
-
-// denseMatrix is a [model.Matrix] in memory.
-type denseMatrix struct{ *mat.Dense }
-
-func (m denseMatrix) Rows(dst *mat.Dense, rows []int) {
-	for i, row := range rows {
-		dst.SetRow(i, m.RawRowView(row))
-	}
+	return family.New(model.InMemory(r.x, r.y), o)
 }
