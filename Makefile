@@ -20,7 +20,7 @@ INTEROP_CACHE ?= bin/_interop/cache
 
 export CGO_ENABLED ?= 0
 
-.PHONY: build test-bindings test-docs reproduce tables check check-paper check-arithmetic test test-interop test-slurm test-arm64 lint race bench dist clean $(EXPERIMENTS)
+.PHONY: build environments test-emitted test-bindings test-docs reproduce tables check check-paper check-arithmetic test test-interop test-slurm test-arm64 lint race bench dist clean $(EXPERIMENTS)
 
 build:
 	$(GO) build -o $(PITH) ./cmd/pith
@@ -55,15 +55,20 @@ test:
 
 # Real Stan, PyMC, brms, R and statsmodels. INTEROP_ENV may name a conda environment that has them already.
 # The sampler behind brms needs the older TBB that comes inside RcppParallel 5.1.9.
-test-interop: build
-	test -x "$(INTEROP_ENV)/bin/Rscript" || test "$(origin INTEROP_ENV)" != file || \
-		$(MICROMAMBA) create -y -p "$(abspath $(INTEROP_ENV))" --override-channels -c conda-forge \
+$(INTEROP_ENV)/bin/Rscript:
+	$(MICROMAMBA) create -y -q -p "$(abspath $(INTEROP_ENV))" --override-channels -c conda-forge \
 		cmdstan=2.39 pymc=5 "arviz<1" statsmodels r-base=4 r-brms r-jsonlite r-lme4 r-mass r-nnet r-ordinal libopenblas \
 		r-bh r-rcppeigen r-rcppparallel=5.1.9 r-nanoparquet r-processx pip hatchling narwhals pyarrow
+
+test-interop: build $(INTEROP_ENV)/bin/Rscript
 	PITH_BINARY="$(abspath $(PITH))" PITH_INTEROP_CACHE="$(abspath $(INTEROP_CACHE))" \
 		PYTENSOR_FLAGS="base_compiledir=$(abspath $(INTEROP_CACHE))/pytensor" \
 		$(MICROMAMBA) run -p "$(abspath $(INTEROP_ENV))" \
 		$(GO) test -tags interop -count 1 -timeout 60m -v ./internal/interop $(FLAGS)
+
+# The part of test-interop that CI runs: one model in each language of --emit.
+test-emitted:
+	@$(MAKE) --no-print-directory test-interop FLAGS="-run TestEachLanguageFitsAModel"
 
 # The Python and R packages, with their linters. BINDINGS_ENV may name a conda environment that has their needs.
 $(BINDINGS_ENV)/bin/Rscript:
@@ -76,7 +81,10 @@ test-bindings: $(BINDINGS_ENV)/bin/Rscript
 
 # Every command in the README and docs/. It needs the data sets that pith can fetch.
 test-docs: $(BINDINGS_ENV)/bin/Rscript
-	$(MICROMAMBA) run -p "$(abspath $(BINDINGS_ENV))" $(GO) test -tags docs -count 1 -timeout 30m -v -run Manual ./internal/doctables $(FLAGS)
+	$(MICROMAMBA) run -p "$(abspath $(BINDINGS_ENV))" $(GO) test -tags docs -count 1 -timeout 30m -v -run EveryCommand ./internal/manual $(FLAGS)
+
+# The conda environments, which the targets above otherwise install when they first need them.
+environments: $(BINDINGS_ENV)/bin/Rscript $(INTEROP_ENV)/bin/Rscript
 
 # Needs root, and Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
 test-slurm:

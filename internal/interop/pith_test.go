@@ -78,6 +78,17 @@ func inBaseR(family string) bool {
 	return slices.Contains([]string{"gaussian", "linear", "logistic", "poisson"}, family)
 }
 
+// CI runs this one. Its model has the default prior and a change of basis, and all four languages can state it.
+func TestEachLanguageFitsAModel(t *testing.T) {
+	table := randTable(t, 4)
+	for _, language := range languages {
+		t.Run(language.name, func(t *testing.T) {
+			o := coreset(t, table, "--size 150 --model poisson --formula mdvis~I(year+2000)*female", "--emit", language.name)
+			wantFit(t, language.fit(t, o.stem), o.coreset, exactly)
+		})
+	}
+}
+
 // The prior is tight enough to move every fit, and the offsets too.
 func TestEmittedModelsMatchPithsFit(t *testing.T) {
 	table := randTable(t, 4)
@@ -113,7 +124,6 @@ func TestEmittedModelsCarryTheWeakPrior(t *testing.T) {
 	table := randTable(t, 4)
 	for _, flags := range []string{
 		"logistic --formula binexp~xage+health",
-		"poisson --formula mdvis~I(year+2000)*female",
 		"gamma --formula I(meddol+1)~I(xage+500)+I((xage+500)^2)",
 		"ordinal --formula health~I(year+2000)*female --levels health=poor,fair,good,excellent",
 		"multinomial --formula health~I(year+2000)*female",
