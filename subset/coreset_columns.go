@@ -89,7 +89,7 @@ func (j *coresetJob) read(ctx context.Context) (c coresetColumns, err error) {
 func (j *coresetJob) uses() (all []*formula.Expr, weights *formula.Expr, groups []*formula.Expr) {
 	for _, spec := range j.specs {
 		for _, use := range spec.Formula.Columns() {
-			if use.Kind == table.Auto && !use.IsOperand && (slices.Contains(j.Group, use.Name) || j.Levels[use.Name] != nil) {
+			if use.Kind == table.Auto && !use.IsOperand && (slices.Contains(j.Group, use.Name) && !j.DataFrame || j.Levels[use.Name] != nil) {
 				use.Kind = table.Category
 			}
 			all = append(all, use)

@@ -19,7 +19,7 @@ func (j *coresetJob) stateModels(ctx context.Context) error {
 	families, _ := j.families() // They were checked with the spec.
 	for i, family := range families {
 		spec := fit.Spec{
-			Family: family, Success: j.Success, Levels: j.Levels,
+			Family: family, Success: j.Success, Levels: j.Levels, DataFrame: j.DataFrame,
 			PriorScale: j.PriorScale, NoiseScale: j.NoiseScale, DegreesOfFreedom: j.DegreesOfFreedom,
 		}
 		var err error

@@ -33,8 +33,13 @@ type CoresetReport struct {
 
 // ModelReport is the verdict on a coreset for one model.
 type ModelReport struct {
-	Model              string        `json:"model"`
-	Formula            string        `json:"formula"`
+	Model   string `json:"model"`
+	Formula string `json:"formula"`
+	// FrozenFormula is for a refit. It has the constants that splines, poly and scale took from all rows.
+	FrozenFormula string `json:"frozen_formula"`
+	// FormulaTree is the same in parts, under [CoresetSpec.DataFrame]. Its form may change.
+	FormulaTree any `json:"formula_tree,omitempty"`
+
 	FreshError         Measure       `json:"fresh_error"`
 	FreshVariance      Measure       `json:"fresh_variance"`
 	SymmetricKL        Measure       `json:"symmetric_kl"`
@@ -98,6 +103,9 @@ func (j *coresetJob) modelReport(a attempt, i int) ModelReport {
 	if v.Full != nil {
 		m := j.models[i]
 		r.Model, r.Formula, r.EffectiveDraws = m.Family.Name, m.Formula.Text, unmeasured
+		if r.FrozenFormula = m.Formula.Frozen(); j.DataFrame {
+			r.FormulaTree = m.Formula.Tree()
+		}
 		r.addEstimates(m, v)
 		if r.Success = m.SuccessLevel(); j.Covariance {
 			r.Covariance = measures(m.Covariance())

@@ -63,6 +63,9 @@ type CoresetSpec struct {
 	Seed uint64
 	// Covariance asks for that field of the report, which grows as the square of the parameters.
 	Covariance bool
+	// DataFrame says that the columns' types were chosen on purpose. A number then stays one
+	// in the model though it is in Group, and the second of a response's Levels is the success.
+	DataFrame bool
 	// NameFiles gives the selection the column .file, even if there is only one.
 	NameFiles bool
 	// OnWarning, if set, hears each warning as it arises.

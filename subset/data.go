@@ -156,7 +156,7 @@ func (d *data) resolveRequests(wanted []request, categorical []string) ([]table.
 		if err != nil {
 			return nil, err
 		}
-		if isCategory[col] {
+		if isCategory[col] && w.kind != table.Date {
 			if w.kind == table.Number {
 				return nil, fmt.Errorf("[Categorical] names %q, which is needed as numbers", w.name)
 			}

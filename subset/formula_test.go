@@ -40,6 +40,7 @@ func TestAMistakeIsShownWithItsPlace(t *testing.T) {
 		"y ~ ns(a, dof = 3)":                         "the arguments of ns are x, df",
 		"y ~ poly(k, 4)":                             "distinct values, which is 4",
 		"y ~ log(poly(a, 2))":                        "cannot stand here",
+		"y ~ poly(a, 2, coefs = list(1, 2))":         "with 2 and 4 numbers",
 		"y ~ .^12":                                   "too many terms",
 		"y ~ clinic:ward:g:h":                        "too many columns",
 		"cbind(ok, k) ~ a":                           "needs [Model] binomial",
@@ -113,17 +114,40 @@ func TestTypedDatesAndTruthValuesAreReadAsTheirText(t *testing.T) {
 	}
 }
 
-func TestNotesGiveWhatARefitNeeds(t *testing.T) {
+func TestALevelThatNoRowHasIsNoted(t *testing.T) {
+	report := coresetOf(t, "gaps", subset.CoresetSpec{Model: "linear", Formula: []string{"y ~ I(g %in% c('a', 'bb'))"}, Sizing: subset.Sizing{Size: 50}})
+	if got := strings.Join(report.Notes, "\n"); !strings.Contains(got, `"g" has no level "bb"`) {
+		t.Error(got)
+	}
+}
+
+func TestAFrozenFormulaKeepsTheBasisInARefit(t *testing.T) {
 	// The numbers are R's.
 	for text, want := range map[string]string{
-		"y ~ scale(x)":               "center = 0.6907",
-		"y ~ ns(x, 2)":               "knots = c(0.56), Boundary.knots = c(-4, 5.69)",
-		"y ~ ns(x, knots = 0)":       "has Boundary.knots = c(-4, 5.69)",
-		"y ~ I(g %in% c('a', 'bb'))": `"g" has no level "bb"`,
+		"y ~ x*g":                                      "y ~ x*g",
+		"y ~ C(g) + I(`%%`(x, 2))":                     "y ~ factor(g) + I(`%%`(x, 2))",
+		"scale(y) ~ I(scale(x)^2)":                     "I(scale(x, center = 0.6907",
+		"y ~ ns(x, 2)":                                 "y ~ splines::ns(x, knots = c(0.56), Boundary.knots = c(-4, 5.69))",
+		"y ~ 0 + bs(x, degree = 2)":                    "y ~ 0 + splines::bs(x, degree = 2, Boundary.knots = c(-4, 5.69))",
+		"y ~ poly(x, 3)":                               "poly(x, degree = 3, coefs = list(alpha = c(0.6907",
+		"y ~ poly(scale(x), 2):g":                      "poly(as.numeric(scale(x, center = 0.6907",
+		"y ~ x + offset(scale(x^2)/9)":                 "offset(scale(x^2, center = ",
+		"y ~ . - day - time - g - h - flag - Py - low": "y ~ x + ",
 	} {
-		report := coresetOf(t, "gaps", subset.CoresetSpec{Model: "linear", Formula: []string{text}, Sizing: subset.Sizing{Size: 50}})
-		if got := strings.Join(report.Notes, "\n"); !strings.Contains(got, want) {
-			t.Errorf("%s: got %s, want %q", text, got, want)
+		spec := subset.CoresetSpec{Model: "linear", Formula: []string{text}, Sizing: subset.Sizing{Size: 80}, NoAdvice: true}
+		report := coresetOf(t, "gaps", spec)
+		if !strings.Contains(report.FrozenFormula, want) {
+			t.Errorf("%s is frozen as %s, want %q", text, report.FrozenFormula, want)
+		}
+		spec.Formula = []string{report.FrozenFormula}
+		again := refit(t, report, spec)
+		if again.FrozenFormula != report.FrozenFormula {
+			t.Errorf("%s is frozen again as %s", report.FrozenFormula, again.FrozenFormula)
+		}
+		for i, c := range report.Coefficients {
+			if got := again.Coefficients[i].Original.DataMode; math.Abs(float64((got-c.Original.CoresetMode)/c.Original.DataSD)) > 0.01 {
+				t.Errorf("%s: %s is %v in a refit, and %v in the coreset", text, c.Name, got, c.Original.CoresetMode)
+			}
 		}
 	}
 }

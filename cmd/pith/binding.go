@@ -12,6 +12,9 @@ import (
 	"os/signal"
 	"path/filepath"
 	"syscall"
+
+	"github.com/pith/pith/internal/terminal"
+	"github.com/pith/pith/subset"
 )
 
 // bindingWord, as the only argument, starts the program for the Python and R packages:
@@ -20,6 +23,9 @@ import (
 //  2. The caller saves its data there, with a request in request.json, and sends a line.
 //  3. The program removes the folder, prints a reply as a line of JSON, and ends.
 //
+// Before step 2, the caller may learn which columns to save. It sends a request that has names,
+// and the program prints a [subset.Plan] as a line of JSON, and waits for the next.
+//
 // So no label is on a command line, where other users could read it. The caller keeps standard
 // input open. When that closes, the caller has died, and the program removes the folder and ends.
 const bindingWord = "--binding"
@@ -27,6 +33,9 @@ const bindingWord = "--binding"
 type bindingRequest struct {
 	// Arguments is a command line, to which --json, --raw and --output are added.
 	Arguments []string `json:"arguments"`
+	// Names, in place of Arguments, lists the columns among which to resolve the mentions.
+	Names []string `json:"names"`
+	subset.Mentions
 }
 
 type bindingReply struct {
@@ -35,7 +44,7 @@ type bindingReply struct {
 	Result string `json:"result"`
 }
 
-const exitFailed, exitInterrupted = 1, 130
+const exitFailed, exitBadInput, exitInterrupted = 1, 2, 130
 
 // serveBinding returns the exit status. A failure is told on standard error, as by any command.
 func serveBinding(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) int {
@@ -70,7 +79,16 @@ func serveBinding(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer
 		case <-ctx.Done():
 			return exitInterrupted
 		case <-asked:
-			go func() { done <- answer(ctx, folder, &reply, stderr) }()
+			request, err := readRequest(folder)
+			if err == nil && request.Names != nil {
+				err = sendPlan(ctx, request, encoder)
+			} else if err == nil {
+				go func() { done <- answer(ctx, folder, request.Arguments, &reply, stderr) }()
+			}
+			if err != nil {
+				fmt.Fprintln(terminal.Plain(stderr), "pith:", spell(err.Error()))
+				return exitBadInput
+			}
 		case status := <-done:
 			if remove(); status == 0 && encoder.Encode(reply) != nil {
 				return exitFailed
@@ -80,25 +98,34 @@ func serveBinding(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer
 	}
 }
 
-// answer runs the folder's request, and returns its exit status.
-func answer(ctx context.Context, folder string, reply *bindingReply, stderr io.Writer) int {
-	var request bindingRequest
+func readRequest(folder string) (request bindingRequest, err error) {
 	text, err := os.ReadFile(filepath.Join(folder, "request.json"))
 	if err == nil {
 		err = json.Unmarshal(text, &request)
 	}
-	if err == nil {
-		var report bytes.Buffer
-		output := filepath.Join(folder, "result.csv")
-		if status := run(ctx, append(request.Arguments, "--json", "--raw", "--output="+output), &report, stderr); status != 0 {
-			return status
-		}
-		text, err = os.ReadFile(output)
-		reply.Report, reply.Result = report.Bytes(), string(bytes.TrimPrefix(text, []byte("\ufeff")))
+	return request, err
+}
+
+func sendPlan(ctx context.Context, request bindingRequest, encoder *json.Encoder) error {
+	plan, err := request.Plan(ctx, request.Names)
+	if err != nil {
+		return err
 	}
+	return encoder.Encode(plan)
+}
+
+// answer runs a command, and returns its exit status.
+func answer(ctx context.Context, folder string, arguments []string, reply *bindingReply, stderr io.Writer) int {
+	var report bytes.Buffer
+	output := filepath.Join(folder, "result.csv")
+	if status := run(ctx, append(arguments, "--json", "--raw", "--output="+output), &report, stderr); status != 0 {
+		return status
+	}
+	text, err := os.ReadFile(output)
 	if err != nil {
 		fmt.Fprintln(stderr, "pith:", err)
 		return exitFailed
 	}
+	reply.Report, reply.Result = report.Bytes(), string(bytes.TrimPrefix(text, []byte("\ufeff")))
 	return 0
 }

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/pith/pith/subset"
 )
 
 // startBinding returns the running program, with the folder that it made and some data in it.
@@ -54,4 +56,18 @@ func TestTheProgramEndsWithItsCaller(t *testing.T) {
 		t.Error(err, program.ProcessState)
 	}
 	wantGone(t, folder)
+}
+
+func TestABindingLearnsWhichColumnsAreInUse(t *testing.T) {
+	program, stdin, replies, folder := startBinding(t)
+	put(t, filepath.Join(folder, "request.json"),
+		`{"names": ["y", "log", "x", "w", "g"], "formulas": ["Y ~ log(x) + . - log - g"], "options": {"Weights": ["4"]}}`)
+	var plan subset.Plan
+	_, err := io.WriteString(stdin, "\n")
+	if err := errors.Join(err, replies.Decode(&plan), stdin.Close()); err != nil || program.Wait() == nil {
+		t.Fatal(err, program.ProcessState)
+	}
+	if plan.Formulas[0] != "y ~ log(x) + x" || strings.Join(plan.Columns, " ") != "w y x x" || plan.Responses[0] != "y" {
+		t.Errorf("%+v", plan)
+	}
 }

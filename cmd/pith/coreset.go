@@ -69,6 +69,8 @@ func coresetCommand(programArgs []string) *cobra.Command {
 	flags.StringVar(&o.language, "emit", "", "write the weighted model beside the output, in this `language`: "+strings.Join(emit.Languages(), ", "))
 	flags.BoolVar(&o.spec.NoAdvice, "no-advice", false, "do not seek a remedy if the verdict is poor")
 	flags.BoolVar(&o.spec.Covariance, "covariance", false, "add the covariance of the data's fit to the JSON")
+	flags.BoolVar(&o.spec.DataFrame, "data-frame", false, "the table is a data frame, from the Python package")
+	flags.Lookup("data-frame").Hidden = true
 	o.sizing.register(flags, 1)
 	size := flags.Lookup("size")
 	size.Value, size.Usage = sizeOrAuto{size.Value, &o.spec.AutoSize}, "choose `K` rows, or with auto about the fewest whose verdict is good"

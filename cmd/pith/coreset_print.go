@@ -45,6 +45,9 @@ func printModel(w io.Writer, r subset.ModelReport, effectiveSize subset.Measure)
 		fmt.Fprintf(table, "symmetric KL, estimated\t%.2g (a stratified sample: %.4g)\n", r.SymmetricKL, r.StratifiedKL)
 	}
 	_ = table.Flush() // as with any message to the terminal
+	if r.Formula != "" && r.FrozenFormula != r.Formula {
+		fmt.Fprintln(w, "\nrefit with:", r.FrozenFormula)
+	}
 	if r.Verdict == "good" {
 		fmt.Fprintln(w, "\nverdict: good,", scope)
 		return

@@ -24,6 +24,7 @@ type Spec struct {
 
 	Success                                  string
 	Levels                                   map[string][]string
+	DataFrame                                bool
 	PriorScale, NoiseScale, DegreesOfFreedom float64
 }
 

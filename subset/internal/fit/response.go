@@ -117,6 +117,8 @@ func (m *Model) standardiseResponse() error {
 func (m *Model) codeOutcome() error {
 	name, levels, success := m.y.Name, m.y.Levels, m.Success
 	at := slices.Index(levels, success)
+	// In a data frame, an order that the user chose outranks the word yes, as it does in glm.
+	isChosen := m.DataFrame && (!m.Formula.Response[0].IsColumn() || m.Levels[name] != nil)
 	switch {
 	case len(levels) < 2:
 		return fmt.Errorf("%s: a logistic model needs 2 levels, but %q has %d: %s", m.option(), name, len(levels), plural.List(levels, 10))
@@ -124,7 +126,7 @@ func (m *Model) codeOutcome() error {
 		return fmt.Errorf("[Success] is %q, but the levels of %q are %s", success, name, plural.List(levels, 10))
 	case success == "" && len(levels) > 2:
 		return fmt.Errorf("%s: a logistic model needs 2 levels, but %q has %d: %s; [Success] sets one against the rest", m.option(), name, len(levels), plural.List(levels, 10))
-	case success == "" && (strings.EqualFold(levels[0], "yes") || strings.EqualFold(levels[0], "true")):
+	case success == "" && !isChosen && (strings.EqualFold(levels[0], "yes") || strings.EqualFold(levels[0], "true")):
 		at = 0
 	case success == "":
 		at = 1

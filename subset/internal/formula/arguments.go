@@ -102,6 +102,12 @@ func sortedNumbers(e *Expr, fallback []float64) (numbers []float64, err error) {
 	if e == nil {
 		return fallback, nil
 	}
+	numbers, err = readNumbers(e)
+	slices.Sort(numbers)
+	return numbers, err
+}
+
+func readNumbers(e *Expr) (numbers []float64, err error) {
 	texts, err := constants(e)
 	if err != nil {
 		return nil, err
@@ -116,6 +122,5 @@ func sortedNumbers(e *Expr, fallback []float64) (numbers []float64, err error) {
 		}
 		numbers = append(numbers, number)
 	}
-	slices.Sort(numbers)
 	return numbers, nil
 }

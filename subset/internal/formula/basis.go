@@ -30,7 +30,7 @@ func (f *Frame) variable(e *Expr) (columns []design.Column, err error) {
 
 // poly gives powers, or by default polynomials that are orthonormal over the sample.
 func (f *Frame) poly(e *Expr) (columns []design.Column, err error) {
-	args, err := match(e, "x", "degree", "raw")
+	args, err := match(e, "x", "degree", "raw", "coefs")
 	if err != nil {
 		return nil, err
 	}
@@ -46,36 +46,22 @@ func (f *Frame) poly(e *Expr) (columns []design.Column, err error) {
 		}
 		return columns, nil
 	}
+	if args[3] != nil {
+		r, err := readRecurrence(args[3], degree)
+		if err != nil {
+			return nil, err
+		}
+		return r.columns(x), nil
+	}
 	distinct := map[float64]bool{}
 	for _, value := range sample.All {
 		if distinct[value] = true; len(distinct) > degree {
-			return orthonormalPolynomials(x, sample, degree), nil
+			mean, deviation := sample.Moments(nil)
+			standardise := func(v float64) float64 { return (v - mean) / deviation }
+			r := learnRecurrence(sample.Map(standardise), degree)
+			e.freeze(args[0], named("degree", literal(float64(degree))), named("coefs", r.coefs(mean, deviation)))
+			return r.columns(x.Map(standardise)), nil
 		}
 	}
 	return nil, e.errorf("the degree must be less than the number of distinct values, which is %d", len(distinct))
-}
-
-// orthonormalPolynomials uses the recurrence p[j+1] = (x − centre[j])·p[j] − squares[j]/squares[j−1]·p[j−1].
-func orthonormalPolynomials(x, sample design.Column, degree int) (columns []design.Column) {
-	mean, deviation := sample.Moments(nil)
-	standardise := func(v float64) float64 { return (v - mean) / deviation }
-	x, sample = x.Map(standardise), sample.Map(standardise)
-	centres, squares := make([]float64, degree+1), make([]float64, degree+1)
-	monic := func(order int, v float64) float64 {
-		previous, current := 0.0, 1.0
-		for j := range order {
-			previous, current = current, (v-centres[j])*current-squares[j]/squares[max(j-1, 0)]*previous
-		}
-		return current
-	}
-	for order := range degree + 1 {
-		for _, v := range sample.All {
-			p := monic(order, v)
-			squares[order] += p * p
-			centres[order] += v * p * p
-		}
-		centres[order] /= squares[order]
-		columns = append(columns, x.Map(func(v float64) float64 { return monic(order, v) / math.Sqrt(squares[order]) }))
-	}
-	return columns[1:]
 }

@@ -24,7 +24,7 @@ type Frame struct {
 // Value returns the column of an expression, named by its label. It is finite in every row.
 func (f *Frame) Value(e *Expr) (design.Column, error) {
 	c, err := f.value(e)
-	if err != nil || e.IsColumn() {
+	if e.levels = c.Levels; err != nil || e.IsColumn() {
 		return c, err
 	}
 	c.Name = e.Label()
@@ -39,7 +39,7 @@ func (f *Frame) Value(e *Expr) (design.Column, error) {
 // Numbers is Value for an expression that must give numbers. A truth value counts as 0 or 1.
 func (f *Frame) Numbers(e *Expr) (design.Column, error) {
 	c, err := f.Value(e)
-	if err != nil {
+	if e.levels = nil; err != nil {
 		return c, err
 	}
 	return asNumbers(e, c)

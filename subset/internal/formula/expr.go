@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -46,6 +45,12 @@ type Expr struct {
 	Whole, Values design.Column
 	// variable is the predictor, response or offset of which a column is a part.
 	variable *Expr
+
+	// Evaluation sets frozen for a call that takes constants from the data, and levels for a variable that is a category.
+	frozen *Expr
+	levels []string
+	// isCalled marks an operator that was written as a function, as in `%%`(x, 7).
+	isCalled bool
 }
 
 // Column returns the expression that is just a column.
@@ -71,7 +76,15 @@ func (e *Expr) Label() string {
 	return e.String()
 }
 
-var plainName = regexp.MustCompile("^" + namePattern + "$")
+var (
+	plainName = regexp.MustCompile("^" + namePattern + "$")
+	// reservedName matches what R would not read as a name.
+	reservedName = regexp.MustCompile(`^(TRUE|FALSE|NULL|NA|NaN|Inf|if|else|for|in|while|repeat|function|next|break|\.\d.*)$`)
+)
+
+func quote(text, mark string) string {
+	return mark + strings.NewReplacer(`\`, `\\`, mark, `\`+mark).Replace(text) + mark
+}
 
 // String writes the expression with standard spacing.
 func (e *Expr) String() string {
@@ -84,10 +97,12 @@ func (e *Expr) String() string {
 		}
 	}
 	switch {
-	case e.kind == nameExpr && (!plainName.MatchString(e.Name) || slices.Contains(truth, e.Name)):
-		return "`" + strings.NewReplacer(`\`, `\\`, "`", "\\`").Replace(e.Name) + "`"
+	case e.kind == nameExpr && (!plainName.MatchString(e.Name) || reservedName.MatchString(e.Name)):
+		return quote(e.Name, "`")
 	case e.kind == stringExpr:
-		return strconv.Quote(e.Name)
+		return quote(e.Name, `"`)
+	case e.isCalled:
+		return quote(e.Name, "`") + "(" + strings.Join(args, ", ") + ")"
 	case e.kind == callExpr:
 		return e.prefix + e.Name + "(" + strings.Join(args, ", ") + ")"
 	case e.kind != operatorExpr:

@@ -18,7 +18,9 @@ func (f *Frame) Category(e *Expr) (design.Column, error) {
 	if err != nil || c.Levels != nil {
 		return c, err
 	}
-	return categorise(e, c, numeral)
+	c, err = categorise(e, c, numeral)
+	e.levels = c.Levels
+	return c, err
 }
 
 func (f *Frame) category(e *Expr) (design.Column, error) {

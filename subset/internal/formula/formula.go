@@ -19,6 +19,7 @@ type Formula struct {
 	// A term is a set of the variables, which are in order of appearance.
 	variables []*Expr
 	terms     []term
+	hasDot    bool
 }
 
 // Names is what a formula needs to know of a table.

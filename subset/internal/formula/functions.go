@@ -19,7 +19,7 @@ var (
 	factorFunctions = []string{"factor", "as.factor", "C", "ordered", "relevel"}
 	basisFunctions  = []string{"poly", "ns", "bs"}
 	functionNames   = slices.Concat(slices.Sorted(maps.Keys(transforms)), factorFunctions, basisFunctions,
-		[]string{"I", "scale", "ifelse", "pmin", "pmax", "is.na", "as.Date", "offset", "cbind", "c"})
+		[]string{"I", "scale", "ifelse", "pmin", "pmax", "is.na", "as.Date", "offset", "cbind", "c", "list"})
 )
 
 // call applies a function that gives one value for each row.

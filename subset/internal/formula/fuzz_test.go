@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -40,10 +39,9 @@ func FuzzFormula(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if root, _ := parse(text); !strings.ContainsAny(text, "\"'") { // Go's escapes are not R's.
-			if again, err := parse(root.String()); err != nil || again.String() != root.String() {
-				t.Errorf("%q is spelt %q, which gives %v, %v", text, root, again, err)
-			}
+		root, _ := parse(text)
+		if again, err := parse(root.String()); err != nil || again.String() != root.String() {
+			t.Errorf("%q is spelt %q, which gives %v, %v", text, root, again, err)
 		}
 		for _, use := range parsed.Columns() {
 			if use.Values, use.Whole = columns[use.Name], columns[use.Name]; use.Values.Read == nil {

@@ -199,6 +199,9 @@ func (o *operand) items(source string) (items sequence) {
 			value.keyword = a.Keyword
 			e.args = append(e.args, value)
 		}
+		if len(e.args) == 2 && precedence(e.Name) > precedence("~") || len(e.args) == 1 && prefixPrecedence[e.Name] > 0 {
+			e.kind, e.isCalled = operatorExpr, true
+		}
 	case o.Name == "TRUE":
 		e.kind, e.number = numberExpr, 1
 	case o.Name == "FALSE":

@@ -2,7 +2,6 @@ package formula
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 
 	"github.com/pith/pith/algorithms/design"
@@ -29,7 +28,7 @@ func (f *Frame) scale(e *Expr) (design.Column, error) {
 		return x, e.errorf("%s would divide by 0", e)
 	}
 	if isOn(args[1]) || isOn(args[2]) {
-		f.Note(fmt.Sprintf("%s has center = %v, scale = %v; give both when you fit the coreset, whose own differ", e, centre, spread))
+		e.freeze(args[0], named("center", literal(centre)), named("scale", literal(spread)))
 	}
 	return x.Map(func(v float64) float64 { return (v - centre) / spread }), nil
 }

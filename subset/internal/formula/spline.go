@@ -2,10 +2,8 @@ package formula
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -42,6 +40,14 @@ func (f *Frame) spline(e *Expr) (columns []design.Column, err error) {
 	if err != nil {
 		return nil, err
 	}
+	var constants []*Expr
+	if inner != nil {
+		constants = append(constants, named("knots", vector(inner)))
+	}
+	if degree != cubic {
+		constants = append(constants, named("degree", literal(float64(degree))))
+	}
+	e.freeze(args[0], append(constants, named("Boundary.knots", vector(ends)))...)
 	b := bSplines{degree, slices.Concat(slices.Repeat(ends[:1], degree+1), inner, slices.Repeat(ends[1:], degree+1))}
 	if natural {
 		for _, mixture := range b.natural() {
@@ -82,18 +88,7 @@ func (f *Frame) knots(e *Expr, sample design.Column, count int, givenInner, give
 	if all := slices.Concat(ends[:1], inner, ends[1:]); !slices.IsSorted(all) || len(slices.Compact(slices.Clone(all))) < len(all) {
 		return nil, nil, e.errorf("the knots %s must differ, and lie between the first and the last; give fewer degrees of freedom, or knots = c(…)", vector(all))
 	}
-	switch {
-	case givenInner == nil && count > 0:
-		f.Note(fmt.Sprintf("%s has knots = %s, Boundary.knots = %s; give both when you fit the coreset, whose own quantiles differ", e, vector(inner), vector(ends)))
-	case givenEnds == nil:
-		f.Note(fmt.Sprintf("%s has Boundary.knots = %s; give them when you fit the coreset, whose own range differs", e, vector(ends)))
-	}
 	return inner, ends, nil
-}
-
-// vector writes numbers as R does.
-func vector(values []float64) string {
-	return "c(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(values), "[]"), " ", ", ") + ")"
 }
 
 // bSplines is the B-spline basis on knots whose first and last are repeated degree + 1 times.

@@ -49,6 +49,7 @@ func (x *expansion) expand(e *Expr, adding bool) (terms []term, err error) {
 		}
 		x.Offsets = appendNew(x.Offsets, e.args[0])
 	case e.is(nameExpr, "."):
+		x.hasDot = true
 		for _, name := range x.others {
 			terms = append(terms, x.variable(&Expr{kind: nameExpr, Name: name, source: e.source, offset: e.offset}))
 		}
@@ -82,6 +83,9 @@ func (x *expansion) variable(e *Expr) term {
 }
 
 func (x *expansion) addVarying(bar *Expr, adding bool) error {
+	if g := bar.args[1]; g.is(callExpr, "factor", "as.factor", "C") && len(g.args) == 1 {
+		bar.args[1] = named("", g.args[0]) // It is a category in any case.
+	}
 	switch {
 	case !bar.args[0].is(numberExpr, "1") || !adding:
 		return bar.args[0].errorf("only intercepts can vary, as in + (1 | g)")
