@@ -55,15 +55,15 @@ func closestFit(fits []supportFit) supportFit {
 
 // nearestByEnumeration returns the distance from v to the non-negative vectors on any of the supports.
 func nearestByEnumeration(v []float64, allowed []supportFit) float64 {
-	mostKept := 0.0
+	maxKept := 0.0
 	for _, fit := range allowed {
 		kept := 0.0
 		for _, point := range fit.support {
 			kept += float64(max(v[point], 0) * v[point])
 		}
-		mostKept = max(mostKept, kept)
+		maxKept = max(maxKept, kept)
 	}
-	return math.Sqrt(max(portable.Dot(v, v)-mostKept, 0))
+	return math.Sqrt(max(portable.Dot(v, v)-maxKept, 0))
 }
 
 // greedyProjection visits the entries by falling rank, keeps each that leaves the

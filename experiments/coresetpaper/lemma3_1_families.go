@@ -70,8 +70,8 @@ func drawLaminarFamily(_ *rand.Rand, n, k int) (*constraint.Constraint, familyRu
 	regions, regionCaps := dealGroups(n, 3), []int{half, half, half}
 	parts, partCaps := dealGroups(n, 6), []int{quarter, quarter, quarter, half, half, half}
 	var caps []constraint.Cap
-	for _, most := range slices.Concat(regionCaps, partCaps) {
-		caps = append(caps, constraint.Cap{Most: most})
+	for _, limit := range slices.Concat(regionCaps, partCaps) {
+		caps = append(caps, constraint.Cap{Most: limit})
 	}
 	for point := range n {
 		for _, at := range []int{regions[point], len(regionCaps) + parts[point]} {
@@ -88,8 +88,8 @@ func drawBoundsFamily(_ *rand.Rand, n, k int) (*constraint.Constraint, familyRul
 	c, err := constraint.Bounds(groups, lower, upper, k)
 	return c, func(set []int) bool {
 		needed := 0
-		for group, least := range lower {
-			needed += max(countInGroup(set, groups, group), least)
+		for group, minimum := range lower {
+			needed += max(countInGroup(set, groups, group), minimum)
 		}
 		return needed <= k && withinCaps(set, groups, upper)
 	}, err

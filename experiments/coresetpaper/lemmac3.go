@@ -153,7 +153,7 @@ func (p lemmaParams) recordRates(t *harness.Trial) error {
 		t.Record("lower-bound", "rho", step, c.rate(step))
 		t.Record("needed", "rho", step, 1)
 	}
-	t.Record("lower-bound", "least-rho", 0, c.leastRate())
+	t.Record("lower-bound", "least-rho", 0, c.minRate())
 	return nil
 }
 

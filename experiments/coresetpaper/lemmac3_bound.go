@@ -69,9 +69,9 @@ func (c contraction) rate(step float64) float64 {
 // balancedStep returns the step at which the two terms of ρ's maximum meet.
 func (c contraction) balancedStep() float64 { return 1 / (c.double.alpha + c.double.beta) }
 
-// leastRate returns the infimum of ρ over all steps. It is linear up to the
+// minRate returns the infimum of ρ over all steps. It is linear up to the
 // balanced step, and rises after it.
-func (c contraction) leastRate() float64 { return min(c.rate(0), c.rate(c.balancedStep())) }
+func (c contraction) minRate() float64 { return min(c.rate(0), c.rate(c.balancedStep())) }
 
 // statedGain returns the factor of ‖ε‖ in the lemma's statement.
 func (c contraction) statedGain() float64 { return 2 * c.triple.beta * math.Sqrt(c.double.beta) }

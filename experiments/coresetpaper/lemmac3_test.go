@@ -37,7 +37,7 @@ func TestExactDesignHasItsClosedForm(t *testing.T) {
 	step := c.balancedStep()
 	wantKnownValue(t, "the step", step, 25.0/54)
 	wantKnownValue(t, "ρ", c.rate(step), 4.0/9)
-	wantKnownValue(t, "the least ρ", c.leastRate(), 4.0/9)
+	wantKnownValue(t, "the least ρ", c.minRate(), 4.0/9)
 
 	measured, err := in.distances(t.Context(), sparse.Weights{}, step, 3)
 	if err != nil {
@@ -89,8 +89,8 @@ func TestWitnessesBoundTheRateFromBelow(t *testing.T) {
 		}
 		bound := contraction{double: witnessIsometry(x, 4), quadruple: witnessIsometry(x, 8)}
 		for step := 1e-4; step < 1; step *= 2 {
-			if least, low, rate := bound.leastRate(), bound.rate(step), exact.rate(step); least > low || low > rate {
-				t.Fatalf("at step %g the infimum %g, the bound %g and ρ = %g do not rise", step, least, low, rate)
+			if infimum, low, rate := bound.minRate(), bound.rate(step), exact.rate(step); infimum > low || low > rate {
+				t.Fatalf("at step %g the infimum %g, the bound %g and ρ = %g do not rise", step, infimum, low, rate)
 			}
 		}
 	}
@@ -103,8 +103,8 @@ func TestLemmaC3PromisesNothingOnFigureOne(t *testing.T) {
 		t.Fatal(err)
 	}
 	c := contraction{double: witnessIsometry(problem.Vectors, 200), quadruple: witnessIsometry(problem.Vectors, 400)}
-	if least := c.leastRate(); least <= 1 {
-		t.Errorf("the bound on ρ falls to %g", least)
+	if infimum := c.minRate(); infimum <= 1 {
+		t.Errorf("the bound on ρ falls to %g", infimum)
 	}
 }
 

@@ -46,8 +46,8 @@ func prototypeComparison() harness.Registered {
 var thinningCases = []string{"digits", "normal", "mixture"}
 
 func (p thinningParams) validate() error {
-	const mostOversampling = 5
-	err := cmp.Or(param.Between("rows", p.Rows, 2, inputs.DigitsImages), param.Ascending("sizes", p.Sizes), param.Between("oversampling", p.Oversampling, 0, mostOversampling))
+	const maxOversampling = 5
+	err := cmp.Or(param.Between("rows", p.Rows, 2, inputs.DigitsImages), param.Ascending("sizes", p.Sizes), param.Between("oversampling", p.Oversampling, 0, maxOversampling))
 	if err != nil {
 		return err
 	}

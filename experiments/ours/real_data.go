@@ -24,7 +24,7 @@ import (
 
 type realDataParams struct {
 	Rows       int   `toml:"rows"`
-	LeastGroup int   `toml:"least_group"`
+	MinGroup   int   `toml:"least_group"`
 	Draws      int   `toml:"draws"`
 	Sizes      []int `toml:"sizes"`
 	Minimum    int   `toml:"minimum"`
@@ -65,7 +65,7 @@ func realDataCoresets(s study) harness.Registered {
 			if err != nil {
 				return err
 			}
-			if data, err = data.stratifiedSubsample(t.Rand("rows"), p.Rows, p.LeastGroup); err != nil {
+			if data, err = data.stratifiedSubsample(t.Rand("rows"), p.Rows, p.MinGroup); err != nil {
 				return fmt.Errorf("rows and least_group: %w", err)
 			}
 			if t.Case == withoutGroup {
@@ -79,7 +79,7 @@ func realDataCoresets(s study) harness.Registered {
 }
 
 func (p realDataParams) validate() error {
-	err := cmp.Or(param.Positive("rows", p.Rows), param.Count("least_group", p.LeastGroup), param.Count("minimum", p.Minimum),
+	err := cmp.Or(param.Positive("rows", p.Rows), param.Count("least_group", p.MinGroup), param.Count("minimum", p.Minimum),
 		param.Count("iterations", p.Iterations), param.Ascending("sizes", p.Sizes))
 	switch {
 	case err != nil:
@@ -91,9 +91,9 @@ func (p realDataParams) validate() error {
 }
 
 // stratifiedSubsample returns n rows, of which each group has its proportion, but
-// at least least or all that it has.
-func (r regression) stratifiedSubsample(rng *rand.Rand, n, least int) (regression, error) {
-	left, err := constraint.Proportional(r.groupSizes(), n, least)
+// at least minimum or all that it has.
+func (r regression) stratifiedSubsample(rng *rand.Rand, n, minimum int) (regression, error) {
+	left, err := constraint.Proportional(r.groupSizes(), n, minimum)
 	if err != nil {
 		return r, err
 	}

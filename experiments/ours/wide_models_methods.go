@@ -127,7 +127,7 @@ func (w *wideTrial) quasiNewton(ctx context.Context, k int, rng *rand.Rand) (spa
 	const halvings = 8
 	n := len(w.all.Points)
 	at := sparse.FromPairs(rng.Perm(n)[:k], slices.Repeat([]float64{float64(n) / float64(k)}, k))
-	least, err := divergenceFrom(ctx, w.full, w.model, at)
+	lowest, err := divergenceFrom(ctx, w.full, w.model, at)
 	for moved, steps := true, 0; moved && err == nil && steps < w.NewtonSteps; steps++ {
 		var step []float64
 		if step, err = w.newtonStep(ctx, at, rng); err != nil {
@@ -139,8 +139,8 @@ func (w *wideTrial) quasiNewton(ctx context.Context, k int, rng *rand.Rand) (spa
 			for i := range step {
 				next.Values[i] = max(at.Values[i]+math.Ldexp(step[i], -try), 0)
 			}
-			if divergence, err := divergenceFrom(ctx, w.full, w.model, next); err == nil && divergence < least {
-				at, least, moved = next, divergence, true
+			if divergence, err := divergenceFrom(ctx, w.full, w.model, next); err == nil && divergence < lowest {
+				at, lowest, moved = next, divergence, true
 			}
 		}
 	}

@@ -72,7 +72,7 @@ func (p sparseParams) validate() error {
 	return cmp.Or(
 		param.Between("cells", p.Cells, 1, int(min(cells, 1<<20))), param.Between("uniform_share", p.UniformShare, 0, 1),
 		param.Positive("first_step", p.FirstStep), param.Between("stuck_below", p.StuckBelow, 0, math.Inf(1)),
-		param.Between("max_doublings", p.MaxDoublings, 0, doublingsLimit),
+		param.Between("max_doublings", p.MaxDoublings, 0, maxDoublings),
 		param.Between("start_cells", int64(p.StartCells), 0, param.MaxCount), param.Between("exchange_restarts", int64(p.ExchangeRestarts), 0, param.MaxCount),
 		param.Count("iterations", p.Iterations), param.Count("few_restarts", p.FewRestarts), param.Count("control_trials", p.ControlTrials),
 	)

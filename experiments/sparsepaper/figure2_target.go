@@ -103,7 +103,7 @@ func (t *sparseTarget) gap(p lattice.Distribution) float64 {
 // stopped at any iteration.
 type sparseHistory struct {
 	next       int
-	least      float64
+	minLoss    float64
 	iterations []int
 	best       []lattice.Distribution
 }
@@ -115,8 +115,8 @@ func sparseConstant(p lattice.Distribution) sparseHistory {
 }
 
 func (h *sparseHistory) observe(p lattice.Distribution, loss float64) {
-	if len(h.best) == 0 || loss < h.least {
-		h.least, h.iterations, h.best = loss, append(h.iterations, h.next), append(h.best, p)
+	if len(h.best) == 0 || loss < h.minLoss {
+		h.minLoss, h.iterations, h.best = loss, append(h.iterations, h.next), append(h.best, p)
 	}
 	h.next++
 }

@@ -113,7 +113,7 @@ func (p sensingParams) exchangeSizes() []int {
 func (s sensing) randomSearch(rng *rand.Rand) [][]sparse.Weights {
 	histories := make([][]sparse.Weights, len(s.Sizes))
 	best := make([]sparse.Weights, len(s.Sizes))
-	least := slices.Repeat([]float64{math.Inf(1)}, len(s.Sizes))
+	minDistance := slices.Repeat([]float64{math.Inf(1)}, len(s.Sizes))
 	sum, fit := make([]float64, s.Measurements), make([]float64, s.Measurements)
 	for range s.Iterations + 1 {
 		bins := rng.Perm(s.Bins)
@@ -127,8 +127,8 @@ func (s sensing) randomSearch(rng *rand.Rand) [][]sparse.Weights {
 			}
 			scale := 1 / portable.Sum(weights)
 			floats.ScaleTo(fit, scale, sum)
-			if distance := portable.Distance(fit, s.moments); distance < least[i] {
-				least[i] = distance
+			if distance := portable.Distance(fit, s.moments); distance < minDistance[i] {
+				minDistance[i] = distance
 				best[i] = sparse.FromPairs(slices.Clone(bins[:k]), floats.ScaleTo(make([]float64, k), scale, weights))
 			}
 			histories[i] = append(histories[i], best[i])

@@ -22,8 +22,8 @@ const (
 	prototypeMeanError = "mean-test-error" // over sizes
 )
 
-// doublingsLimit is the most that [prototype.IHT] accepts.
-const doublingsLimit = 100
+// maxDoublings is the most that [prototype.IHT] accepts.
+const maxDoublings = 100
 
 // prototypeProtocol holds the parameters that both dataset-compression
 // experiments share.
@@ -47,7 +47,7 @@ func (p prototypeProtocol) validateFor(trainImages int) error {
 	return errors.Join(
 		param.AtMost("the largest of ps_radii", slices.Max(p.Radii), 1), validatePrototypeSizes("sizes", p.Sizes, trainImages),
 		param.Share("retry_below_share", p.RetryBelow), param.Share("stuck_below_share", p.StuckBelow),
-		param.Between("max_doublings", p.MaxDoublings, 1, doublingsLimit),
+		param.Between("max_doublings", p.MaxDoublings, 1, maxDoublings),
 		param.Count("iterations", p.Iterations), param.Count("exchange_rounds", p.ExchangeRounds))
 }
 

@@ -11,9 +11,9 @@ import (
 // With shifts, a search visits about sweepVisits prototypes in all, within these
 // numbers of sweeps: large sets cost more to sweep, and have less to gain.
 const (
-	sweepVisits  = 1000
-	fewestSweeps = 2
-	mostSweeps   = 6
+	sweepVisits = 1000
+	minSweeps   = 2
+	maxSweeps   = 6
 )
 
 // shiftedSupervision holds the parameters of supervised prototypes with image shifts.
@@ -58,7 +58,7 @@ func (s *prototypeStudy) supervisedWithShifts(ctx context.Context, p shiftedSupe
 			Start:       starts[slices.Index(sizes, size)].Weights.Points,
 			RivalFactor: p.RivalFactor,
 			Threshold:   p.SwapThreshold,
-			Sweeps:      min(max(sweepVisits/size, fewestSweeps), mostSweeps),
+			Sweeps:      min(max(sweepVisits/size, minSweeps), maxSweeps),
 		}
 	}), nil
 }

@@ -150,12 +150,12 @@ func projectionExcess(ctx context.Context, loss lattice.Functional, iterates []l
 		}
 		distance := lattice.L2(z)
 		taken, takenErr := distance.Value(next)
-		least, leastErr := distance.Value(exact)
-		if err := cmp.Or(takenErr, leastErr); err != nil {
+		optimal, optimalErr := distance.Value(exact)
+		if err := cmp.Or(takenErr, optimalErr); err != nil {
 			return 0, err
 		}
-		if !reachesOptimum(taken, least) {
-			phi = max(phi, taken/least-1)
+		if !reachesOptimum(taken, optimal) {
+			phi = max(phi, taken/optimal-1)
 		}
 	}
 	return phi, nil

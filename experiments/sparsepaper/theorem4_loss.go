@@ -99,7 +99,7 @@ func (f weightedL2) constants() theorem4Constants {
 // the missing mass.
 func (f weightedL2) optimum(k int) []float64 {
 	var best []float64
-	least, p := math.Inf(1), make([]float64, len(f.target))
+	minLoss, p := math.Inf(1), make([]float64, len(f.target))
 	for _, coordinates := range combin.Combinations(f.n, k) {
 		support := cellBits(binaryCell(f.n, coordinates))
 		missing, room := 1.0, 0.0
@@ -113,8 +113,8 @@ func (f weightedL2) optimum(k int) []float64 {
 				p[x] = q + missing/room/f.weights[x]
 			}
 		}
-		if loss := f.at(p); loss < least {
-			best, least = slices.Clone(p), loss
+		if loss := f.at(p); loss < minLoss {
+			best, minLoss = slices.Clone(p), loss
 		}
 	}
 	return best
