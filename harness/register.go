@@ -5,49 +5,58 @@ import (
 	"errors"
 	"reflect"
 
-	"github.com/pith/pith/harness/internal/erased"
 	"github.com/pith/pith/harness/internal/record"
 	"github.com/pith/pith/harness/internal/scope"
 )
 
 // Registered is an [Experiment] with any type of parameters, so that several
-// can share a list. Make one with [Register].
-type Registered erased.Box[Figure, Claim, Dataset, Target]
+// can share a list. Make one with [Register]; its fields are for package cli.
+type Registered struct {
+	Name, Summary string
+	// Parameters is the experiment's type P.
+	Parameters reflect.Type
+	// TakesCommands says whether the experiment has a Join.
+	TakesCommands bool
+	// Bind validates a value of type Parameters and fixes it.
+	Bind func(reflect.Value, scope.Scope) (Bound, error)
+}
 
-type bound = erased.Bound[Figure, Claim, Dataset, Target]
+// Bound is an experiment with its parameters fixed, as package cli runs it. No function is nil.
+type Bound struct {
+	Portable  bool
+	Cases     []string
+	MaxTrials map[string]int
+	Claims    []Claim
+	Targets   []Target
+	Data      func() ([]Dataset, error)
+	Figure    func() Figure
+	Run       func(context.Context, record.ID) (map[record.Key]float64, error)
+}
 
 // Register wraps an experiment for package cli. It changes no global state.
 func Register[P any](e Experiment[P]) Registered {
-	return Registered(erased.Hide(erased.Experiment[Figure, Claim, Dataset, Target]{
-		Name:        e.Name,
-		Summary:     e.Summary,
-		Parameters:  reflect.TypeFor[P](),
-		TakesGuests: e.Join != nil,
-		Bind:        func(p reflect.Value, s scope.Scope) (bound, error) { return e.bind(p.Interface().(P), s) },
-	}))
+	return Registered{
+		Name: e.Name, Summary: e.Summary, Parameters: reflect.TypeFor[P](), TakesCommands: e.Join != nil,
+		Bind: func(p reflect.Value, s scope.Scope) (Bound, error) { return e.bind(p.Interface().(P), s) },
+	}
 }
 
-// Name returns the experiment's name.
-func (r Registered) Name() string {
-	return erased.Box[Figure, Claim, Dataset, Target](r).Open().Name
-}
-
-func (e Experiment[P]) bind(p P, s scope.Scope) (bound, error) {
+func (e Experiment[P]) bind(p P, s scope.Scope) (Bound, error) {
 	if e.Run == nil || e.Figure == nil {
-		return bound{}, errors.New("an experiment needs both Run and Figure")
+		return Bound{}, errors.New("an experiment needs both Run and Figure")
 	}
 	if e.Join != nil {
 		var err error
 		if p, err = e.Join(p, guestsOf(s)); err != nil {
-			return bound{}, err
+			return Bound{}, err
 		}
 	}
 	if e.Validate != nil {
 		if err := e.Validate(p); err != nil {
-			return bound{}, err
+			return Bound{}, err
 		}
 	}
-	b := bound{
+	b := Bound{
 		Portable: e.Portable && len(s.Commands) == 0,
 		Cases:    []string{PaperCase},
 		Data:     func() ([]Dataset, error) { return nil, nil },

@@ -68,7 +68,7 @@ func TestStoredResultsStillOpen(t *testing.T) {
 			}
 
 			for _, e := range experiments.All() {
-				outputOf(t, "run", e.Name(), "--config", "release/paper.toml", "--dry-run")
+				outputOf(t, "run", e.Name, "--config", "release/paper.toml", "--dry-run")
 			}
 			outputOf(t, "run", "heuristic-vs-proposed", "sparse-kl", "--config", "release/paper.toml", "--trials", "1", "--out", "again")
 			if manifest := textOf(t, "again/results/sparse-kl/manifest.toml"); !strings.Contains(manifest, release.setting) {

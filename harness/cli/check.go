@@ -83,13 +83,13 @@ func (p *program) check(cmd *cobra.Command, c *checker, args []string) error {
 		}
 	}
 	progress := newProgress(cmd.ErrOrStderr(), plan.Len())
-	if progress.bar != nil && terminal.Is(c.text) {
+	if progress.visible && terminal.Is(c.text) {
 		c.text = progress
 	}
 	for done := range run.Gather(plan, progress.count(run.Local(cmd.Context(), plan, c.settings.jobs))) {
 		c.add(done.Name, c.compare(done))
 	}
-	progress.close()
+	progress.Hide()
 	return cmd.Context().Err()
 }
 

@@ -17,7 +17,7 @@ func (p *program) mergeCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx, jobs := cmd.Context(), runtime.GOMAXPROCS(0)
-			b, trials, err := p.thaw(args[0], jobs, nil)
+			b, trials, err := p.readPlan(args[0], jobs, nil)
 			if err != nil {
 				return Usage(err)
 			}

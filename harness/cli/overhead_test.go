@@ -54,14 +54,14 @@ func BenchmarkTrivialTrials(b *testing.B) {
 func watchHeap() (peak func() uint64) {
 	result := make(chan uint64)
 	go func() {
-		sample, most := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}, uint64(0)
+		sample, peak := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}, uint64(0)
 		for {
 			select {
-			case result <- most:
+			case result <- peak:
 				return
 			case <-time.After(5 * time.Millisecond):
 				metrics.Read(sample)
-				most = max(most, sample[0].Value.Uint64())
+				peak = max(peak, sample[0].Value.Uint64())
 			}
 		}
 	}()

@@ -40,7 +40,7 @@ func (p *program) planCommand() *cobra.Command {
 			return err
 		}
 		b.report = len(args) == 0
-		path, _, err := p.freeze(b, *dir)
+		path, _, err := p.writePlan(b, *dir)
 		if err != nil {
 			return err
 		}
@@ -56,8 +56,8 @@ func (p *program) dataVariable() string {
 	return strings.ToUpper(strings.ReplaceAll(p.Name, "-", "_")) + "_DATA"
 }
 
-// freeze writes a batch's plan, and returns its path and where its trials go.
-func (p *program) freeze(b *batch, dir cache.Dir) (string, *cache.Trials, error) {
+// writePlan writes a batch's plan, and returns its path and where its trials go.
+func (p *program) writePlan(b *batch, dir cache.Dir) (string, *cache.Trials, error) {
 	trials, err := dir.Open(b.plan)
 	if err != nil {
 		return "", nil, Usage(fmt.Errorf("--cache: %w", err))
@@ -73,9 +73,9 @@ func (p *program) freeze(b *batch, dir cache.Dir) (string, *cache.Trials, error)
 	return path, trials, err
 }
 
-// thaw reads a plan, and moves the process to the folder where it was made.
+// readPlan reads a plan, and moves the process to the folder where it was made.
 // Its commands can be run only if they are among those given.
-func (p *program) thaw(path string, jobs int, commands []command.Command) (*batch, *cache.Trials, error) {
+func (p *program) readPlan(path string, jobs int, commands []command.Command) (*batch, *cache.Trials, error) {
 	if jobs < 1 {
 		return nil, nil, fmt.Errorf("--jobs must be at least 1, not %d", jobs)
 	}

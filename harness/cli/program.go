@@ -12,7 +12,7 @@ import (
 	"github.com/pith/pith/internal/suggest"
 )
 
-// program is an App whose experiments have been opened.
+// program is an App whose experiments have been checked.
 type program struct {
 	App
 	names       []string

@@ -1,40 +1,40 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"iter"
-
-	"github.com/vbauerster/mpb/v8"
-	"github.com/vbauerster/mpb/v8/decor"
 
 	"github.com/pith/pith/harness/internal/run"
 	"github.com/pith/pith/internal/terminal"
 )
 
-// progress counts trials in a bar, if its writer is a terminal. What is written
-// to it appears above the bar.
+// progress counts a plan's trials, and shows them in a bar if its writer is a terminal.
 type progress struct {
-	io.Writer
-	display *mpb.Progress
-	bar     *mpb.Bar
+	*terminal.Bar
+	visible bool
+	trials  int
 	// reused counts the outcomes that came from the cache.
 	reused int
 }
 
 func newProgress(w io.Writer, trials int) *progress {
-	if !terminal.Is(w) || trials == 0 {
-		return &progress{Writer: w}
+	p := &progress{Bar: terminal.NewBar(w), visible: terminal.Is(w) && trials > 0, trials: trials}
+	p.show(0)
+	return p
+}
+
+// show sets the bar to a number of finished trials.
+func (p *progress) show(done int) {
+	if p.visible {
+		p.Report(fmt.Sprintf("%d/%d trials", done, p.trials), float64(done)/float64(p.trials))
 	}
-	display := mpb.New(mpb.WithOutput(terminal.Raw(w)), mpb.WithWidth(60))
-	bar := display.AddBar(int64(trials), mpb.BarRemoveOnComplete(),
-		mpb.PrependDecorators(decor.CountersNoUnit("%d/%d trials")),
-		mpb.AppendDecorators(decor.Elapsed(decor.ET_STYLE_GO)))
-	return &progress{Writer: terminal.Plain(display), display: display, bar: bar}
 }
 
 // count passes outcomes on, and advances the bar after each.
 func (p *progress) count(outcomes iter.Seq[run.Outcome]) iter.Seq[run.Outcome] {
 	return func(yield func(run.Outcome) bool) {
+		done := 0
 		for outcome := range outcomes {
 			if !yield(outcome) {
 				return
@@ -42,17 +42,8 @@ func (p *progress) count(outcomes iter.Seq[run.Outcome]) iter.Seq[run.Outcome] {
 			if outcome.Reused {
 				p.reused++
 			}
-			if p.bar != nil {
-				p.bar.Increment()
-			}
+			done++
+			p.show(done)
 		}
-	}
-}
-
-// close removes the bar. Nothing may be written to p afterwards.
-func (p *progress) close() {
-	if p.bar != nil {
-		p.bar.Abort(true)
-		p.display.Wait()
 	}
 }

@@ -148,41 +148,34 @@ func (b *batch) run(ctx context.Context, cmd *cobra.Command, jobs int, outcomes 
 	progress := newProgress(cmd.ErrOrStderr(), b.plan.Len())
 	saved := map[*run.Experiment][]result.Finding{}
 	b.moves = map[*run.Experiment]compare.Difference{}
-	var saving sync.WaitGroup
 	var mutex sync.Mutex
-	slots := make(chan struct{}, jobs)
-	for done := range run.Gather(b.plan, progress.count(outcomes)) {
-		slots <- struct{}{}
-		saving.Go(func() {
-			defer func() { <-slots }()
-			label, folder := b.label(done.Experiment), b.folder(done.Experiment)
-			var notes []string
-			var moves compare.Difference
-			var compared bool
-			if len(done.Problems) == 0 {
-				if b.concludes() {
-					moves, compared = compareWithCommitted(ctx, done)
-				}
-				var err error
-				if notes, err = folder.Save(ctx, done.Experiment, done.Result); err != nil {
-					done.Problems = []string{err.Error()}
-				}
+	run.ForEach(ctx, jobs, run.Gather(b.plan, progress.count(outcomes)), func(done run.Finished) {
+		label, folder := b.label(done.Experiment), b.folder(done.Experiment)
+		var notes []string
+		var moves compare.Difference
+		var compared bool
+		if len(done.Problems) == 0 {
+			if b.concludes() {
+				moves, compared = compareWithCommitted(ctx, done)
 			}
-			mutex.Lock()
-			defer mutex.Unlock()
-			if compared {
-				b.moves[done.Experiment] = moves
+			var err error
+			if notes, err = folder.Save(ctx, done.Experiment, done.Result); err != nil {
+				done.Problems = []string{err.Error()}
 			}
-			if len(done.Problems) == 0 {
-				saved[done.Experiment] = done.Result.Findings
-				printList(progress, fmt.Sprintf("%s: wrote %s and its figure", label, folder.Results(done.Name)), notes)
-			} else if ctx.Err() == nil {
-				printList(progress, label+": FAILED; its files are unchanged", done.Problems)
-			}
-		})
-	}
-	saving.Wait()
-	progress.close()
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		if compared {
+			b.moves[done.Experiment] = moves
+		}
+		if len(done.Problems) == 0 {
+			saved[done.Experiment] = done.Result.Findings
+			printList(progress, fmt.Sprintf("%s: wrote %s and its figure", label, folder.Results(done.Name)), notes)
+		} else if ctx.Err() == nil {
+			printList(progress, label+": FAILED; its files are unchanged", done.Problems)
+		}
+	})
+	progress.Hide()
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}

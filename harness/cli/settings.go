@@ -79,8 +79,8 @@ func (p *program) layers(f *settingFlags, args []string) (*config.Config, []stri
 	if err != nil {
 		return nil, nil, Usage(err)
 	}
-	takesGuests := func(name string) bool { return p.definitions[name].TakesGuests }
-	if len(c.Commands) > 0 && !slices.ContainsFunc(names, takesGuests) {
+	takesCommands := func(name string) bool { return p.definitions[name].TakesCommands }
+	if len(c.Commands) > 0 && !slices.ContainsFunc(names, takesCommands) {
 		return nil, nil, Usage(fmt.Errorf("--config: no experiment selected takes a command as a method, as %s is", c.Commands[0].Name))
 	}
 	return c, names, Usage(f.apply(c, names))

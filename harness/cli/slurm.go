@@ -35,7 +35,7 @@ func (p *program) runOnSlurm(cmd *cobra.Command, b *batch, settings *settingFlag
 		defer func() { _ = os.RemoveAll(temp) }()
 		dir = cache.Dir(temp)
 	}
-	path, trials, err := p.freeze(b, dir)
+	path, trials, err := p.writePlan(b, dir)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (p *program) submit(cmd *cobra.Command, s *shards, o slurm.Options, dir cac
 		return err
 	}
 	progress := newProgress(cmd.ErrOrStderr(), s.plan.Len())
-	defer progress.close()
+	defer progress.Hide()
 	err = slurm.Run(cmd.Context(), slurm.Job{
 		Name: p.Name, Dir: folder, Tasks: len(s.finished), Command: append([]string{program}, args...),
 		Done: s.done, Progress: s.show(progress), Log: progress,
@@ -119,8 +119,8 @@ func (s *shards) show(p *progress) func(tasks int) {
 		for _, n := range s.finished {
 			trials += n
 		}
-		if p.bar != nil {
-			p.bar.SetCurrent(int64(trials))
+		if p.visible {
+			p.show(trials)
 		} else if tasks != shown {
 			fmt.Fprintf(p, "Done: %d of %s, %d of %s.\n", tasks, plural.Count(len(s.finished), "task"), trials, plural.Count(s.plan.Len(), "trial"))
 		}

@@ -35,7 +35,7 @@ func (p *program) workCommand() *cobra.Command {
 				return Usage(err)
 			}
 		}
-		b, trials, err := p.thaw(args[0], *jobs, c.Commands)
+		b, trials, err := p.readPlan(args[0], *jobs, c.Commands)
 		if err != nil {
 			return Usage(err)
 		}

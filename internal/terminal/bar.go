@@ -69,6 +69,16 @@ func (b *Bar) show() {
 	b.bar.SetTotal(barSteps, false)
 }
 
+// Write writes text above the bar if that is shown, and otherwise to its writer.
+func (b *Bar) Write(text []byte) (int, error) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.bar == nil {
+		return b.stderr.Write(text)
+	}
+	return Plain(b.display).Write(text)
+}
+
 // Hide clears the bar, until the next report.
 func (b *Bar) Hide() {
 	b.mutex.Lock()

@@ -105,8 +105,8 @@ func CopyProgram(w io.Writer) error {
 	return errors.Join(err, file.Close())
 }
 
-// Build returns a hash of the running executable.
-var Build = sync.OnceValues(func() (string, error) {
+// buildID returns a hash of the running executable.
+var buildID = sync.OnceValues(func() (string, error) {
 	hash := sha256.New()
 	err := CopyProgram(hash)
 	return hex.EncodeToString(hash.Sum(nil)[:16]), err

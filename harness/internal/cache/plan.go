@@ -46,7 +46,7 @@ type FrozenExperiment struct {
 // Freeze writes a plan and returns its path. The name is a hash of the content,
 // so a later plan never changes what queued workers will read.
 func (d Dir) Freeze(f Frozen) (path string, err error) {
-	if f.Build, err = Build(); err != nil {
+	if f.Build, err = buildID(); err != nil {
 		return "", err
 	}
 	if f.Folder, err = os.Getwd(); err != nil {
@@ -67,7 +67,7 @@ func (d Dir) Freeze(f Frozen) (path string, err error) {
 
 // Thaw reads a plan, and refuses one from another build or other arithmetic.
 func Thaw(path string) (f Frozen, err error) {
-	build, err := Build()
+	build, err := buildID()
 	if err != nil {
 		return f, err
 	}

@@ -31,7 +31,7 @@ type Trials struct {
 // Open makes the cache if need be, and finds where this build keeps a plan's
 // trials. The plan's data must have been found.
 func (d Dir) Open(plan run.Plan) (*Trials, error) {
-	build, err := Build()
+	build, err := buildID()
 	if err != nil {
 		return nil, err
 	}

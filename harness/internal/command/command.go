@@ -16,7 +16,7 @@ import (
 )
 
 // The time limit of one call, in seconds.
-const defaultSeconds, mostSeconds = 600, 1e9
+const defaultSeconds, maxSeconds = 600, 1e9
 
 var namePattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._+-]*$`)
 
@@ -51,8 +51,8 @@ func New(name string, t Table, dir string) (Command, error) {
 		return Command{}, errors.New("a method's name has letters, digits and . _ + -")
 	case len(t.Command) == 0:
 		return Command{}, errors.New(`command must list a program and its arguments, such as ["python3", "method.py"]`)
-	case !(seconds > 0 && seconds <= mostSeconds):
-		return Command{}, fmt.Errorf("time_limit is %g, but must be above 0 and at most %g seconds", seconds, mostSeconds)
+	case !(seconds > 0 && seconds <= maxSeconds):
+		return Command{}, fmt.Errorf("time_limit is %g, but must be above 0 and at most %g seconds", seconds, maxSeconds)
 	}
 	dir, err := filepath.Abs(dir)
 	if err != nil {

@@ -10,17 +10,17 @@ import (
 	"github.com/pith/pith/harness/internal/result"
 )
 
-// Macro is a value that a manuscript looks up by its key.
-type Macro struct{ Key, Text string }
+// macro is a value that a manuscript looks up by its key.
+type macro struct{ Key, Text string }
 
 // Macros lists the values for a manuscript. No two share a key.
-func (r *Report) Macros() []Macro {
-	var macros []Macro
+func (r *Report) Macros() []macro {
+	var macros []macro
 	seen := map[string]bool{}
 	add := func(text string, parts ...string) {
 		if key := macroKey(parts); !seen[key] { // two panels may draw one curve
 			seen[key] = true
-			macros = append(macros, Macro{key, text})
+			macros = append(macros, macro{key, text})
 		}
 	}
 	for _, g := range r.Claims().BySource() {

@@ -13,7 +13,6 @@ import (
 	"github.com/pith/pith/harness"
 	"github.com/pith/pith/harness/internal/claim"
 	"github.com/pith/pith/harness/internal/config"
-	"github.com/pith/pith/harness/internal/erased"
 	"github.com/pith/pith/harness/internal/record"
 	"github.com/pith/pith/harness/internal/result"
 	"github.com/pith/pith/harness/internal/scope"
@@ -21,17 +20,16 @@ import (
 
 var namePattern = regexp.MustCompile(`^[a-z0-9][a-z0-9-]*$`)
 
-// Definition is a registered experiment, opened.
+// Definition is a registered experiment, with the keys of its parameters.
 type Definition struct {
-	erased.Experiment[harness.Figure, harness.Claim, harness.Dataset, harness.Target]
+	harness.Registered
 	Schema config.Schema
 	// Defaults holds the built-in value of each parameter.
 	Defaults map[string]any
 }
 
-// Define opens a registered experiment, and checks its name and its parameters' type.
-func Define(r harness.Registered) (Definition, error) {
-	e := erased.Box[harness.Figure, harness.Claim, harness.Dataset, harness.Target](r).Open()
+// Define checks a registered experiment's name and its parameters' type.
+func Define(e harness.Registered) (Definition, error) {
 	if !namePattern.MatchString(e.Name) {
 		return Definition{}, fmt.Errorf("experiment %q: a name has lower-case letters, digits and hyphens", e.Name)
 	}
@@ -42,7 +40,7 @@ func Define(r harness.Registered) (Definition, error) {
 	if err != nil {
 		return Definition{}, fmt.Errorf("experiment %s: %w", e.Name, err)
 	}
-	return Definition{Experiment: e, Schema: schema}, nil
+	return Definition{Registered: e, Schema: schema}, nil
 }
 
 // NewConfig returns an empty configuration of the definitions.
@@ -56,7 +54,7 @@ func NewConfig(definitions map[string]Definition) *config.Config {
 
 // Experiment is a definition with valid settings.
 type Experiment struct {
-	erased.Bound[harness.Figure, harness.Claim, harness.Dataset, harness.Target]
+	harness.Bound
 	Name     string
 	Settings config.Settings
 	// Datasets is set by [Experiment.FindData].
@@ -65,7 +63,7 @@ type Experiment struct {
 
 // With validates settings and returns the experiment that has them.
 func (d Definition) With(settings config.Settings) (*Experiment, error) {
-	if !d.TakesGuests {
+	if !d.TakesCommands {
 		settings.Scope.Commands = nil
 	}
 	e := &Experiment{Name: d.Name, Settings: settings}

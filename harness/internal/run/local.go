@@ -24,7 +24,10 @@ func Pool(ctx context.Context, jobs int, tasks iter.Seq[Task], perform func(cont
 		outcomes := make(chan Outcome, backlog)
 		go func() {
 			defer close(outcomes)
-			share(ctx, jobs, tasks, func(task Task) { outcomes <- perform(ctx, task) })
+			// Trials keep little and allocate much, so the collector would run all the time. It
+			// counts this block as live, and so waits longer; untouched, the block takes no memory.
+			defer runtime.KeepAlive(make([]byte, 128<<20))
+			ForEach(ctx, jobs, tasks, func(task Task) { outcomes <- perform(ctx, task) })
 		}()
 		for outcome := range outcomes {
 			// A trial that was cancelled may have recorded half-finished values.
@@ -35,12 +38,10 @@ func Pool(ctx context.Context, jobs int, tasks iter.Seq[Task], perform func(cont
 	}
 }
 
-// share returns once every task that it started has ended.
-func share(ctx context.Context, jobs int, tasks iter.Seq[Task], do func(Task)) {
-	// Trials keep little and allocate much, so the collector would run all the time. It
-	// counts this block as live, and so waits longer; untouched, the block takes no memory.
-	defer runtime.KeepAlive(make([]byte, 128<<20))
-	queue := make(chan Task)
+// ForEach calls do for each task, on up to jobs goroutines. It starts no task once
+// ctx is cancelled, and returns when those that it started have ended.
+func ForEach[T any](ctx context.Context, jobs int, tasks iter.Seq[T], do func(T)) {
+	queue := make(chan T)
 	var workers sync.WaitGroup
 	for task := range tasks {
 		if ctx.Err() != nil {
