@@ -24,7 +24,7 @@ import (
 
 type realDataParams struct {
 	Rows       int   `toml:"rows"`
-	MinGroup   int   `toml:"least_group"`
+	LeastGroup int   `toml:"least_group"`
 	Draws      int   `toml:"draws"`
 	Sizes      []int `toml:"sizes"`
 	Minimum    int   `toml:"minimum"`
@@ -65,7 +65,7 @@ func realDataCoresets(s study) harness.Registered {
 			if err != nil {
 				return err
 			}
-			if data, err = data.stratifiedSubsample(t.Rand("rows"), p.Rows, p.MinGroup); err != nil {
+			if data, err = data.stratifiedSubsample(t.Rand("rows"), p.Rows, p.LeastGroup); err != nil {
 				return fmt.Errorf("rows and least_group: %w", err)
 			}
 			if t.Case == withoutGroup {
@@ -79,7 +79,7 @@ func realDataCoresets(s study) harness.Registered {
 }
 
 func (p realDataParams) validate() error {
-	err := cmp.Or(param.Positive("rows", p.Rows), param.Count("least_group", p.MinGroup), param.Count("minimum", p.Minimum),
+	err := cmp.Or(param.Positive("rows", p.Rows), param.Count("least_group", p.LeastGroup), param.Count("minimum", p.Minimum),
 		param.Count("iterations", p.Iterations), param.Ascending("sizes", p.Sizes))
 	switch {
 	case err != nil:
