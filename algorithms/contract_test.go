@@ -29,12 +29,13 @@ func (s subject) is(names ...string) bool { return slices.Contains(names, s.name
 // samples says that the method never looks at the fit.
 func (s subject) samples() bool { return s.is("uniform", "stratified") }
 
+func dense(rows [][]float64) *mat.Dense {
+	return mat.NewDense(len(rows), len(rows[0]), slices.Concat(rows...))
+}
+
 func (s subject) problem(rows [][]float64, target []float64, k int) solver.Problem {
 	s.Helper()
-	x, err := solver.FromRows(rows)
-	if err != nil {
-		s.Fatal(err)
-	}
+	x := dense(rows)
 	size, err := constraint.Uniform(len(rows), k)
 	if err != nil {
 		s.Fatal(err)
@@ -272,22 +273,20 @@ func TestContract(t *testing.T) {
 	// The added methods come last. They are held only to what Supervised checks.
 	names := algorithms.Names()
 	for _, name := range names[:len(names)-len(algorithms.Added())] {
-		run, err := algorithms.Lookup(name)
+		method, err := algorithms.Find(name)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for line, check := range contract {
-			t.Run(name+"/"+line, func(t *testing.T) { check(subject{t, name, run}) })
+			t.Run(name+"/"+line, func(t *testing.T) { check(subject{t, name, method.Solve}) })
 		}
 	}
 }
 
 func TestWhatNeverBecomesAProblem(t *testing.T) {
-	_, ragged := solver.FromRows([][]float64{{1, 2}, {3}})
-	_, empty := solver.FromRows(nil)
 	_, negative := constraint.Uniform(3, -1)
-	_, unknown := algorithms.Lookup("gigga")
-	for words, err := range map[string]error{"row 2 has 1": ragged, "no rows": empty, "negative": negative, `did you mean "giga"`: unknown} {
+	_, unknown := algorithms.Find("gigga")
+	for words, err := range map[string]error{"negative": negative, `did you mean "giga"`: unknown} {
 		if err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("got %v, want an error with %q", err, words)
 		}

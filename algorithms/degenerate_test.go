@@ -48,7 +48,7 @@ func TestDegenerateProblemsGiveFeasibleWeights(t *testing.T) {
 		rows, kind := degenerateRows(rng, n, 1+rng.IntN(6)), kinds[rng.IntN(len(kinds))]
 		for _, name := range algorithms.Names() {
 			t.Run(fmt.Sprint(seed, " ", name), func(t *testing.T) {
-				run, _ := algorithms.Lookup(name)
+				run := must(algorithms.Find(name)).Solve
 				s := subject{t, name, run}
 				p := s.problem(rows, nil, 1+int(seed%9))
 				if seed%3 > 0 {

@@ -63,7 +63,7 @@ var shipped = []Method{
 	{"stratified", sample.Stratified, Traits{Quotas: true, Totals: true, Floor: true, NeedsGroups: true, Samples: true}},
 }
 
-// Names returns the names that [Lookup] knows.
+// Names returns the names that [Find] knows.
 func Names() []string {
 	var names []string
 	for _, method := range slices.Concat(shipped, added) {
@@ -79,12 +79,6 @@ func Added() []Method {
 		methods[i] = method.Supervised()
 	}
 	return methods
-}
-
-// Lookup returns the solver of the method of the given name.
-func Lookup(name string) (solver.Func, error) {
-	method, err := Find(name)
-	return method.Solve, err
 }
 
 // Find returns the method of the given name. An answer of its that is not feasible becomes an error.

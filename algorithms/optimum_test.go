@@ -73,7 +73,7 @@ func TestExchangeFindsTheOptimumOfSmallProblems(t *testing.T) {
 	var tried, found [2]int
 	for name, c := range everyConstraint(t, n) {
 		for seed := range uint64(seeds) {
-			x, _ := solver.FromRows(normalRows(100+seed, n, 8, 1))
+			x := dense(normalRows(100+seed, n, 8, 1))
 			gram, products := &mat.Dense{}, make([]float64, n)
 			gram.Mul(x, x.T())
 			for i := range products {

@@ -16,19 +16,7 @@ import (
 	"github.com/pith/pith/datasets/internal/npy"
 )
 
-// ReadDraws reads pointwise log-likelihoods as a matrix with a row for each
-// posterior draw and a column for each data point. All its values are finite.
-//
-// A path that ends in .npy is a NumPy array of draws × points or of chains × draws
-// × points. Any other is the CSV output of a CmdStan chain, perhaps compressed with
-// gzip: its columns variable.1, variable.2, … are read, and saved warm-up is
-// dropped. An empty variable means log_lik. Chains follow one another in the order given.
-func ReadDraws(paths []string, variable string) (*mat.Dense, error) {
-	draws, _, err := ReadDrawsWith(paths, DrawsOptions{Variable: variable})
-	return draws, err
-}
-
-// DrawsOptions adjust [ReadDrawsWith].
+// DrawsOptions adjust [ReadDraws].
 type DrawsOptions struct {
 	// Variable names the vector in CmdStan's output; by default log_lik.
 	Variable string
@@ -37,10 +25,17 @@ type DrawsOptions struct {
 	Skip int
 }
 
-// ReadDrawsWith is [ReadDraws] with options. The output of generate_quantities does
-// not mark warm-up, so that is looked up in the file that its header names as
-// fitted_params. The notes say what was dropped so, or that the lookup failed.
-func ReadDrawsWith(paths []string, o DrawsOptions) (draws *mat.Dense, notes []string, err error) {
+// ReadDraws reads pointwise log-likelihoods as a matrix with a row for each
+// posterior draw and a column for each data point. All its values are finite.
+//
+// A path that ends in .npy is a NumPy array of draws × points or of chains × draws
+// × points. Any other is the CSV output of a CmdStan chain, perhaps compressed with
+// gzip: its columns variable.1, variable.2, … are read, and saved warm-up is
+// dropped. Chains follow one another in the order given.
+//
+// The output of generate_quantities does not mark warm-up, so that is looked up in the file that
+// its header names as fitted_params. The notes say what was dropped so, or that the lookup failed.
+func ReadDraws(paths []string, o DrawsOptions) (draws *mat.Dense, notes []string, err error) {
 	switch {
 	case len(paths) == 0:
 		return nil, nil, errors.New("no file of draws was given")

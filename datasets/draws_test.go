@@ -28,7 +28,7 @@ func TestReadDraws(t *testing.T) {
 		}
 	}
 	for _, paths := range []string{"a.csv b.csv", "draws.npy", "chains.NPY"} {
-		got, err := datasets.ReadDraws(strings.Fields(paths), "")
+		got, _, err := datasets.ReadDraws(strings.Fields(paths), datasets.DrawsOptions{})
 		if err != nil || !mat.Equal(got, mat.NewDense(3, 2, []float64{1, 2, 3, 4, 5, 6})) {
 			t.Errorf("%s: got %v and error %v", paths, got, err)
 		}
@@ -42,7 +42,7 @@ func TestReadDraws(t *testing.T) {
 		"flat.npy":         "not 2 or 3",
 		"inf.npy":          "row 2 at draw 1 is -Inf",
 	} {
-		if _, err := datasets.ReadDraws(strings.Fields(paths), "log_lik"); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := datasets.ReadDraws(strings.Fields(paths), datasets.DrawsOptions{Variable: "log_lik"}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", paths, err, want)
 		}
 	}
@@ -98,7 +98,7 @@ func TestWarmUpAndSkippedDraws(t *testing.T) {
 		{"out/lost.csv", 3, nil, "[LogLikSkip] is 3"},
 		{"out/lost.csv", -1, nil, "negative"},
 	} {
-		draws, notes, err := datasets.ReadDrawsWith(strings.Fields(c.paths), datasets.DrawsOptions{Skip: c.skip})
+		draws, notes, err := datasets.ReadDraws(strings.Fields(c.paths), datasets.DrawsOptions{Skip: c.skip})
 		var got []float64
 		said := fmt.Sprint(err)
 		if err == nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/pith/pith/datasets/internal/npy"
 	"github.com/pith/pith/datasets/table"
 	"github.com/pith/pith/internal/large"
+	"github.com/pith/pith/internal/textfile"
 )
 
 // MatrixOptions adjust [ReadMatrix]. Of the table's options, a NumPy file heeds MaxMemory and Stdin.
@@ -96,7 +97,7 @@ func arrayLimit(asked int64, vouched bool) int64 {
 }
 
 func readNumbers(ctx context.Context, path string, o MatrixOptions) (*mat.Dense, string, error) {
-	t, err := table.Read(ctx, path, o.Options)
+	t, err := table.Files(o.Options, path).Open(ctx)
 	if err != nil {
 		return nil, "", err
 	}
@@ -134,9 +135,9 @@ func completeColumns(ctx context.Context, t *table.Table, requests []table.Reque
 	if err != nil {
 		return nil, err
 	}
-	for i, column := range columns {
+	for _, column := range columns {
 		if row := slices.IndexFunc(column.Numbers, math.IsNaN); row >= 0 {
-			return nil, fmt.Errorf("row %d, column %q is %q, but no number may be missing", row+1, column.Name, t.Text(row, requests[i].Column))
+			return nil, fmt.Errorf("row %d, column %q is empty or marked as missing, but every cell needs a number", row+1, column.Name)
 		}
 	}
 	return columns, nil
@@ -144,7 +145,10 @@ func completeColumns(ctx context.Context, t *table.Table, requests []table.Reque
 
 // ReadColumn returns a column of a table, every cell of which must be a finite number.
 func ReadColumn(ctx context.Context, path, column string) ([]float64, error) {
-	t, err := table.Read(ctx, path, table.Options{})
+	t, err := table.Files(table.Options{}, path).Open(ctx)
+	if invalid, ok := errors.AsType[textfile.InvalidError](err); ok {
+		return nil, fmt.Errorf("%s: %w", path, invalid) // There is no option to suggest.
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -80,7 +80,7 @@ type CoresetSpec struct {
 
 // Check refuses a spec that no table could satisfy.
 func (s CoresetSpec) Check() error {
-	if _, err := algorithms.Lookup(cmp.Or(s.Method, defaultMethod)); err != nil {
+	if _, err := algorithms.Find(cmp.Or(s.Method, defaultMethod)); err != nil {
 		return fmt.Errorf("[Method]: %w", err)
 	}
 	if err := s.check(len(s.Group)); err != nil {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strconv"
 	"time"
 
 	"gonum.org/v1/gonum/mat"
@@ -67,17 +66,19 @@ type SolveReport struct {
 
 // Write saves the columns .row, from 1, and .weight.
 func (r *SolveReport) Write(path string, o table.WriteOptions) (notes []string, err error) {
-	rows := make([][]string, len(r.Weights.Points))
+	rows := make([]float64, len(r.Weights.Points))
 	for i, point := range r.Weights.Points {
-		rows[i] = []string{strconv.Itoa(point + 1), strconv.FormatFloat(r.Weights.Values[i], 'g', -1, 64)}
+		rows[i] = float64(point + 1)
 	}
-	_, err = table.Write(path, []string{rowColumn, weightColumn}, rows, o)
+	var weights table.Excerpt
+	weights.Prepend(table.Numbers(rowColumn, rows), table.Numbers(weightColumn, r.Weights.Values))
+	_, err = weights.Write(path, o)
 	return nil, err
 }
 
 // Check refuses a spec that no matrix could satisfy. It does not look at the labels.
 func (s SolveSpec) Check() error {
-	if _, err := algorithms.Lookup(cmp.Or(s.Method, defaultMethod)); err != nil {
+	if _, err := algorithms.Find(cmp.Or(s.Method, defaultMethod)); err != nil {
 		return fmt.Errorf("[Method]: %w", err)
 	}
 	if tolerance := s.Settings.Tolerance; !(tolerance >= 0) || math.IsInf(tolerance, 0) {
@@ -109,9 +110,9 @@ func Solve(ctx context.Context, vectors *mat.Dense, spec SolveSpec) (*SolveRepor
 	if err != nil {
 		return nil, err
 	}
-	solve, _ := algorithms.Lookup(spec.Method)
+	method, _ := algorithms.Find(spec.Method)
 	spec.watch()
-	result, err := solve(ctx, solver.Problem{Vectors: vectors, Target: spec.Target, Constraint: limit}, spec.Settings)
+	result, err := method.Solve(ctx, solver.Problem{Vectors: vectors, Target: spec.Target, Constraint: limit}, spec.Settings)
 	if err != nil {
 		return nil, err
 	}

@@ -58,8 +58,7 @@ func (r *SparsifyReport) Write(path string, o table.WriteOptions) (notes []strin
 	if r.Header == nil {
 		return nil, errors.New("there is no table to write without [Tabulate]")
 	}
-	o.Source = r.source
-	guarded, err := table.Write(path, r.Header, r.Table, o)
+	guarded, err := r.source.Derive(r.Header, r.Table).Write(path, o)
 	return guardNotes(guarded), err
 }
 

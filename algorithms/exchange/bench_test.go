@@ -16,7 +16,7 @@ func BenchmarkSolve(b *testing.B) {
 			b.Run(fmt.Sprint(method, "/", n), func(b *testing.B) {
 				var result solver.Result
 				for b.Loop() {
-					result = must(must(algorithms.Lookup(method))(b.Context(), p, solver.Settings{}))
+					result = must(must(algorithms.Find(method)).Solve(b.Context(), p, solver.Settings{}))
 				}
 				b.ReportMetric(result.RelativeError, "error")
 			})

@@ -232,7 +232,7 @@ func TestThinningFarOutdoesARandomSample(t *testing.T) {
 	const n, size = 1024, 32
 	_, x := normalTask(9, n, 2, size)
 	k, rng := must(NewKernel(t.Context(), x, KernelSettings{Gamma: 0.25})), rand.New(rand.NewPCG(9, 0))
-	expected := (1 - stat.Mean(k.Means(), nil)) / size
+	expected := (1 - stat.Mean(k.means, nil)) / size
 	for oversampling := range 4 {
 		points := must(CompressThin(t.Context(), k, size, oversampling, rng))
 		if mmd2 := must(k.MMD2(Even(points))); len(points) != size || mmd2 > expected/5 {

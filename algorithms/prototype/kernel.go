@@ -193,17 +193,6 @@ func (b block) fill(ctx context.Context, gamma float64, weights []float64, visit
 // Len returns the number of rows, n.
 func (k *Kernel) Len() int { return len(k.means) }
 
-// Means returns b, the mean of each row of K.
-func (k *Kernel) Means() []float64 { return slices.Clone(k.means) }
-
-// Row returns row i of K, in dst if that has room. Like indexing, it panics if
-// i is out of range.
-func (k *Kernel) Row(dst []float64, i int) []float64 {
-	dst = slices.Grow(dst[:0], k.Len())[:k.Len()]
-	k.multiply(dst, sparse.Weights{Points: []int{i}, Values: []float64{1}})
-	return dst
-}
-
 // share is the part of a weight vector that falls in one block.
 type share struct {
 	// rows are positions in the block.

@@ -91,9 +91,9 @@ func near(t *testing.T, what string, got, want, tolerance float64) {
 func TestKernelFollowsItsDefinition(t *testing.T) {
 	for _, n := range []int{1, 9, tileRows + 70} {
 		eachInstance(t, 1, n, 3, func(in instance, rng *rand.Rand) {
-			var row []float64
-			for i, mean := range in.kernel.Means() {
-				row = in.kernel.Row(row, i)
+			row := make([]float64, n)
+			for i, mean := range in.kernel.means {
+				in.kernel.multiply(row, Even([]int{i}))
 				near(t, "the error of a row", floats.Distance(row, in.matrix.RawRowView(i), math.Inf(1)), 0, 1e-12)
 				near(t, "a mean", mean, floats.Sum(in.matrix.RawRowView(i))/float64(n), 1e-12)
 			}

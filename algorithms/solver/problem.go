@@ -4,8 +4,6 @@ package solver
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -69,19 +67,4 @@ type Result struct {
 type Share struct {
 	Count  int
 	Weight float64
-}
-
-// FromRows copies rows into a matrix, and refuses empty or ragged ones.
-func FromRows(rows [][]float64) (*mat.Dense, error) {
-	if len(rows) == 0 || len(rows[0]) == 0 {
-		return nil, errors.New("the vectors have no rows or no columns")
-	}
-	x := mat.NewDense(len(rows), len(rows[0]), nil)
-	for i, row := range rows {
-		if len(row) != len(rows[0]) {
-			return nil, fmt.Errorf("the rows are ragged: row %d has %d entries, but row 1 has %d", i+1, len(row), len(rows[0]))
-		}
-		x.SetRow(i, row)
-	}
-	return x, nil
 }

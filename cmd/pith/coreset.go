@@ -93,7 +93,7 @@ func (o *coresetFlags) run(cmd *cobra.Command, paths []string) (err error) {
 	}
 	var drawNotes []string
 	if o.logLik != nil {
-		if o.spec.LogLik, drawNotes, err = datasets.ReadDrawsWith(o.logLik, o.draws); err != nil {
+		if o.spec.LogLik, drawNotes, err = datasets.ReadDraws(o.logLik, o.draws); err != nil {
 			return fmt.Errorf("--log-lik: %w", err)
 		}
 	}

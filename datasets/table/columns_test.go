@@ -19,7 +19,7 @@ func TestLevels(t *testing.T) {
 		"b 10 a 2 A":                          "[10 2 A a b] [4 0 3 1 2]",
 	} {
 		table := must(readText("g\n"+strings.ReplaceAll(cells, " ", "\n"), Options{Header: WithHeader}))
-		if c := must(table.Column(0, Category)); fmt.Sprint(c.Levels, c.Codes) != want {
+		if c := must(table.column(0, Category)); fmt.Sprint(c.Levels, c.Codes) != want {
 			t.Errorf("%s: %v %v", cells, c.Levels, c.Codes)
 		}
 	}

@@ -21,7 +21,7 @@ func TestAnEndlessGzipStreamMeetsTheLimitUnpacked(t *testing.T) {
 		_ = sink.Close()
 		sent <- total
 	}()
-	_, err := Read(t.Context(), "-", Options{Stdin: stream, MaxMemory: limit})
+	_, err := Files(Options{Stdin: stream, MaxMemory: limit}, "-").Open(t.Context())
 	_ = stream.Close()
 	if total := <-sent; err == nil || !strings.Contains(err.Error(), "memory limit") || total > 10*limit {
 		t.Errorf("after %d bytes: %v", total, err)

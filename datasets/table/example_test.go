@@ -11,7 +11,7 @@ import (
 
 func Example() {
 	text := "Penguins of 2024\n\nMass;Sex\n3,75;male\nNA;female\n3,25;female\n"
-	t, err := table.Read(context.Background(), "-", table.Options{Stdin: strings.NewReader(text)})
+	t, err := table.Files(table.Options{Stdin: strings.NewReader(text)}, "-").Open(context.Background())
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -11,6 +11,7 @@ import (
 )
 
 // Excerpt is a copy of some whole rows, each cell as its own file meant it. It outlives its table.
+// The zero value has no columns.
 type Excerpt struct{ columns []outgoing }
 
 // outgoing is a column to write.
@@ -31,13 +32,10 @@ func newOutgoing(name string, cells []string, f *field, missing *absence) outgoi
 
 // Excerpt copies the rows, which must be in ascending order.
 func (t *Table) Excerpt(ctx context.Context, rows []int) (*Excerpt, error) {
-	return t.excerpt(ctx, rows, t.plainColumns())
-}
-
-func (t *Table) excerpt(ctx context.Context, rows, columns []int) (*Excerpt, error) {
 	if !slices.IsSorted(rows) || len(rows) > 0 && (rows[0] < 0 || rows[len(rows)-1] >= t.Len()) {
 		return nil, fmt.Errorf("the rows to copy must ascend, and be among the %d of %s", t.Len(), t.source)
 	}
+	columns := t.plainColumns()
 	e := &Excerpt{make([]outgoing, len(columns))}
 	missing := newAbsence(t.marks)
 	for i, col := range columns {
@@ -69,6 +67,26 @@ func (t *Table) excerpt(ctx context.Context, rows, columns []int) (*Excerpt, err
 	return e, nil
 }
 
+// Derive makes an excerpt of new rows, each with a cell for every name. A column that is
+// named as one of the table's follows its decimal mark and its marks for missing values.
+// The table may be closed already.
+func (t *Table) Derive(names []string, rows [][]string) *Excerpt {
+	e, missing := new(Excerpt), newAbsence(t.marks)
+	for i, name := range names {
+		cells := make([]string, len(rows))
+		for row := range rows {
+			cells[row] = rows[row][i]
+		}
+		f := &pointField
+		// Where the parts disagree on the decimal mark, nothing says whose a cell is.
+		if col, ok := t.position[name]; ok && t.everyPart(col, func(own *field) bool { return own.style == t.fields[col].style }) {
+			f = &t.fields[col]
+		}
+		e.columns = append(e.columns, newOutgoing(name, cells, f, missing))
+	}
+	return e
+}
+
 // want asks a part for the cells from position first on.
 func (c *outgoing) want(f *field, first int) want {
 	return want{field: f, take: func(b batch) error {
@@ -97,24 +115,16 @@ func (e *Excerpt) Names() []string {
 
 // Rows returns the cells as CSV output has them, before formulas are guarded: as typed, except that decimal commas become points.
 func (e *Excerpt) Rows() [][]string {
-	return transpose(e.columns, func(c outgoing) []string {
-		cells := slices.Clone(c.cells)
-		for i, number := range c.plain() {
-			if number != "" && c.fields[i].style.decimal == ',' {
-				cells[i] = number
-			}
-		}
-		return cells
-	})
-}
-
-func transpose(columns []outgoing, cellsOf func(outgoing) []string) [][]string {
-	if len(columns) == 0 {
+	if len(e.columns) == 0 {
 		return nil
 	}
-	rows := make([][]string, len(columns[0].cells))
-	for _, c := range columns {
-		for i, cell := range cellsOf(c) {
+	rows := make([][]string, len(e.columns[0].cells))
+	for _, c := range e.columns {
+		numbers := c.plain()
+		for i, cell := range c.cells {
+			if numbers != nil && numbers[i] != "" && c.fields[i].style.decimal == ',' {
+				cell = numbers[i]
+			}
 			rows[i] = append(rows[i], cell)
 		}
 	}

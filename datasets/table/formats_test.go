@@ -15,7 +15,7 @@ import (
 
 func allRows(t *Table) (rows [][]string) {
 	for row := range t.Len() {
-		rows = append(rows, t.Row(row))
+		rows = append(rows, t.row(row))
 	}
 	return rows
 }
@@ -39,7 +39,7 @@ func TestFilesFromPython(t *testing.T) {
 		"types.parquet": {"bool|uint|int8|single|half|decimal|date|moment|time|null\n" +
 			"true|18446744073709551615|-3|0.1|-1.5|-12.50|2024-02-29|2024-02-29 13:05:06.25|13:05:06.25|\n|||||||||", -1},
 	} {
-		table := must(Read(t.Context(), filepath.Join("testdata", name), Options{}))
+		table := must(Files(Options{}, filepath.Join("testdata", name)).Open(t.Context()))
 		if got := spelt(table); got != c.want {
 			t.Errorf("%s:\n%s", name, got)
 		}
@@ -98,18 +98,18 @@ func TestSheetsGiveStoredNumbersAndShownDates(t *testing.T) {
 		}
 		must(0, book.SetSheetCol("Sheet1", "A1", &[]any{"x", c.value}))
 		must(0, book.SetCellStyle("Sheet1", "A2", "A2", must(book.NewStyle(&style))))
-		if got := must(readText(must(book.WriteToBuffer()).String(), Options{Header: WithHeader})).Text(0, 0); got != c.want {
+		if got := must(readText(must(book.WriteToBuffer()).String(), Options{Header: WithHeader})).row(0)[0]; got != c.want {
 			t.Errorf("%v in the format %v is %q, want %q", c.value, c.format, got, c.want)
 		}
 	}
 }
 
 func TestFormulasWithoutSavedValues(t *testing.T) {
-	table := must(Read(t.Context(), "testdata/formulas.xlsx", Options{}))
-	if x := must(table.Column(0, Auto)); !slices.Equal(x.Numbers, []float64{1, 2, 3, 4}) {
+	table := must(Files(Options{}, "testdata/formulas.xlsx").Open(t.Context()))
+	if x := must(table.column(0, Auto)); !slices.Equal(x.Numbers, []float64{1, 2, 3, 4}) {
 		t.Error(x)
 	}
-	if _, err := table.Column(1, Auto); !strings.Contains(fmt.Sprint(err), `"y" is empty, and the workbook's formulas have no saved values`) {
+	if _, err := table.column(1, Auto); !strings.Contains(fmt.Sprint(err), `"y" is empty, and the workbook's formulas have no saved values`) {
 		t.Error(err)
 	}
 }
@@ -119,8 +119,8 @@ func TestWriteAndReadBack(t *testing.T) {
 	rows := [][]string{{"0.1", "007", "123456789012345678901", "a\"b;$(c),\n<script>", "-3", "true"}, {"", "12", "1", "é\t|", "4", "false"}}
 	for _, name := range []string{"a.csv", "a.TSV", "a.csv.gz", "a.parquet"} {
 		path := filepath.Join(t.TempDir(), name)
-		guarded := must(Write(path, names, rows, WriteOptions{}))
-		table := must(Read(t.Context(), path, Options{}))
+		guarded := must(new(Table).Derive(names, rows).Write(path, WriteOptions{}))
+		table := must(Files(Options{}, path).Open(t.Context()))
 		if guarded != 0 || !slices.Equal(table.Names(), names) || !slices.EqualFunc(allRows(table), rows, slices.Equal) {
 			t.Errorf("%s:\n%s", name, spelt(table))
 		}
@@ -145,7 +145,7 @@ func TestFormulasStayText(t *testing.T) {
 		false: "4 '=x\n'=1+1\n-1.5e3\n'-1+2\n\"'\t@SUM(A1)\"\n-\n+7\na=b\n",
 		true:  "0 =x\n=1+1\n-1.5e3\n-1+2\n\"\t@SUM(A1)\"\n-\n+7\na=b\n",
 	} {
-		guarded := must(Write(path, []string{"=x"}, rows, WriteOptions{Raw: raw}))
+		guarded := must(new(Table).Derive([]string{"=x"}, rows).Write(path, WriteOptions{Raw: raw}))
 		if got := fmt.Sprintf("%d %s", guarded, must(os.ReadFile(path))); got != want {
 			t.Errorf("raw %v: %q", raw, got)
 		}
@@ -154,23 +154,23 @@ func TestFormulasStayText(t *testing.T) {
 
 func TestWriteFollowsTheSource(t *testing.T) {
 	source := must(readText("x;land;id\n1.234;NA;007\n-0,50;a,b;1\n", Options{Missing: []string{}}))
-	names, rows := append(source.Names(), ".weight"), [][]string{append(source.Row(0), "1.125"), append(source.Row(1), "2")}
+	names, rows := append(source.Names(), ".weight"), [][]string{append(source.row(0), "1.125"), append(source.row(1), "2")}
 	for name, want := range map[string]string{
 		"a.csv": "x|land|id|.weight\n1234|NA|007|1.125\n-0.50|a,b|1|2", "a.parquet": "x|land|id|.weight\n1234|NA|007|1.125\n-0.5|a,b|1|2",
 	} {
 		path := filepath.Join(t.TempDir(), name)
-		must(Write(path, names, rows, WriteOptions{Source: source}))
-		if got := spelt(must(Read(t.Context(), path, Options{}))); got != want {
+		must(source.Derive(names, rows).Write(path, WriteOptions{}))
+		if got := spelt(must(Files(Options{}, path).Open(t.Context()))); got != want {
 			t.Errorf("%s:\n%s", name, got)
 		}
 	}
 }
 
 func TestFailedWriteLeavesTheOldFile(t *testing.T) {
-	for name, row := range map[string][]string{"twice.parquet": {"1", "2"}, "short.csv": {"1"}, "format.xlsx": {"1", "2"}} {
+	for name, row := range map[string][]string{"twice.parquet": {"1", "2"}, "format.xlsx": {"1", "2"}} {
 		path := filepath.Join(t.TempDir(), name)
 		must(0, os.WriteFile(path, []byte("old"), 0o600))
-		_, err := Write(path, []string{"a", "a"}, [][]string{row}, WriteOptions{})
+		_, err := new(Table).Derive([]string{"a", "a"}, [][]string{row}).Write(path, WriteOptions{})
 		if err == nil || string(must(os.ReadFile(path))) != "old" || len(must(os.ReadDir(filepath.Dir(path)))) != 1 {
 			t.Errorf("%s: %v", name, err)
 		}

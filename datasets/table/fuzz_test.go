@@ -20,7 +20,7 @@ func checkRead(t *testing.T, raw []byte, o Options) {
 		if found, err := table.Index(name); found != col || err != nil {
 			t.Fatalf("column %d, %q, is found at %d: %v", col, name, found, err)
 		}
-		c, err := table.Column(col, Auto)
+		c, err := table.column(col, Auto)
 		if err == nil && len(c.Numbers)+len(c.Codes) != table.Len() {
 			t.Fatalf("column %q is not as long as the table", name)
 		}
@@ -30,8 +30,7 @@ func checkRead(t *testing.T, raw []byte, o Options) {
 			}
 		}
 	}
-	table.Row(table.Len() - 1)
-	if err := table.Close(); err != nil {
+	if _, err := table.Excerpt(t.Context(), []int{table.Len() - 1}); err != nil {
 		t.Fatalf("a row that was indexed cannot be read: %v", err)
 	}
 }

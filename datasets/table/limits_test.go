@@ -82,7 +82,7 @@ func TestLimits(t *testing.T) {
 		t.Errorf("parsed columns: %v", err)
 	}
 	small.Stdin = endless("1,2\n")
-	if _, err := Read(t.Context(), "-", small); !strings.Contains(fmt.Sprint(err), "[MaxMemory]") {
+	if _, err := Files(small, "-").Open(t.Context()); !strings.Contains(fmt.Sprint(err), "[MaxMemory]") {
 		t.Errorf("endless input: %v", err)
 	}
 }

@@ -19,7 +19,7 @@ func TestParquetFromPyarrow(t *testing.T) {
 		t.Error(got)
 	}
 	codes := open(t, Files(Options{}, "testdata/codes.parquet"))
-	if got := must(codes.Column(must(codes.Index("g")), Category)).Levels; fmt.Sprint(got) != "[250 345.1 345.10]" {
+	if got := must(codes.column(must(codes.Index("g")), Category)).Levels; fmt.Sprint(got) != "[250 345.1 345.10]" {
 		t.Error(got)
 	}
 }
@@ -37,7 +37,7 @@ func TestParquetKeepsItsTypes(t *testing.T) {
 		t.Error(spelt(again))
 	}
 	for name, want := range map[string]float64{"single": 0.1, "half": -1.5, "decimal": -12.5, "int8": -3, "uint": 1 << 64} {
-		if got := must(source.Column(must(source.Index(name)), Auto)).Numbers[0]; got != want {
+		if got := must(source.column(must(source.Index(name)), Auto)).Numbers[0]; got != want {
 			t.Errorf("%s is %v", name, got)
 		}
 	}
@@ -103,7 +103,7 @@ func TestOnlyTheColumnsInUseAreRead(t *testing.T) {
 			t.Fatalf("row %d is %v", row, value)
 		}
 	}
-	if _, err := table.Column(3, Auto); !strings.Contains(fmt.Sprint(err), "damaged") {
+	if _, err := table.column(3, Auto); !strings.Contains(fmt.Sprint(err), "damaged") {
 		t.Errorf("a column that was wiped: %v", err)
 	}
 }
@@ -119,7 +119,7 @@ func BenchmarkWideParquet(b *testing.B) {
 			}
 			b.ReportAllocs()
 			for b.Loop() {
-				table := must(Read(b.Context(), path, Options{}))
+				table := must(Files(Options{}, path).Open(b.Context()))
 				must(0, errors.Join(must(table.Parse(b.Context(), requests)).Close(), table.Close()))
 			}
 		})

@@ -14,12 +14,6 @@ import (
 	"github.com/pith/pith/internal/textfile"
 )
 
-// Read opens the table at path, or in o.Stdin if the path is "-". It finds the
-// rows and checks their shape, but parses no column.
-func Read(ctx context.Context, path string, o Options) (*Table, error) {
-	return Files(o, path).Open(ctx)
-}
-
 // Check reports options that no file could satisfy.
 func (o Options) Check() error {
 	switch {

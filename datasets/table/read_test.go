@@ -16,7 +16,7 @@ import (
 
 func readText(text string, o Options) (*Table, error) {
 	o.Stdin = strings.NewReader(text)
-	return Read(context.Background(), "-", o)
+	return Files(o, "-").Open(context.Background())
 }
 
 func must[T any](value T, err error) T {
@@ -24,6 +24,22 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
+}
+
+func (t *Table) column(col int, kind Kind) (Column, error) {
+	columns, err := t.Columns(context.Background(), []Request{{col, kind}})
+	if err != nil {
+		return Column{}, err
+	}
+	return columns[0], nil
+}
+
+// row returns the cells of a row as they were typed.
+func (t *Table) row(row int) (cells []string) {
+	for _, c := range must(t.Excerpt(context.Background(), []int{row})).columns {
+		cells = append(cells, c.cells[0])
+	}
+	return cells
 }
 
 // parsed spells every column of the text, or gives the first error.
@@ -34,7 +50,7 @@ func parsed(text string, o Options) string {
 	}
 	var parts []string
 	for col := range t.Names() {
-		switch c, err := t.Column(col, Auto); {
+		switch c, err := t.column(col, Auto); {
 		case err != nil:
 			return "error: " + err.Error()
 		case t.IsIndex(col):
@@ -232,9 +248,9 @@ func TestLargeFileIsReadFromDisk(t *testing.T) {
 	}
 	path := filepath.Join(t.TempDir(), "large.csv")
 	must(0, os.WriteFile(path, text, 0o600))
-	table := must(Read(t.Context(), path, Options{MaxMemory: 4 << 20}))
+	table := must(Files(Options{MaxMemory: 4 << 20}, path).Open(t.Context()))
 	columns := must(table.Columns(t.Context(), []Request{{0, Auto}, {1, Auto}}))
-	if table.parts[0].content.held() != 0 || table.Len() != rows || table.Text(rows-1, 1) != "line\n1" {
+	if table.parts[0].content.held() != 0 || table.Len() != rows || table.row(rows - 1)[1] != "line\n1" {
 		t.Fatalf("%d bytes held, %s", table.parts[0].content.held(), table.Describe())
 	}
 	for i := range rows {
@@ -248,10 +264,10 @@ func TestLargeFileIsReadFromDisk(t *testing.T) {
 		t.Errorf("after cancelling: %v", err)
 	}
 	must(0, os.WriteFile(path, text[1:], 0o600))
-	_, err := Write(path+".csv", table.Names(), [][]string{table.Row(0)}, WriteOptions{Source: table})
-	if closing := table.Close(); !errors.Is(err, errChanged) || !errors.Is(closing, errChanged) {
-		t.Errorf("after a change: %v, %v", err, closing)
+	if _, err := table.Excerpt(t.Context(), []int{0}); !errors.Is(err, errChanged) {
+		t.Errorf("after a change: %v", err)
 	}
+	must(0, table.Close())
 }
 
 func TestPublishedFiles(t *testing.T) {
@@ -260,7 +276,7 @@ func TestPublishedFiles(t *testing.T) {
 		"wine/winequality-red.csv": {1599, 12}, "penguins/penguins.csv": {344, 8}, "usps/zip.test.gz": {2007, 257},
 	} {
 		t.Run(name, func(t *testing.T) {
-			table, err := Read(t.Context(), filepath.Join(os.Getenv("PITH_DATA"), name), Options{})
+			table, err := Files(Options{}, filepath.Join(os.Getenv("PITH_DATA"), name)).Open(t.Context())
 			if errors.Is(err, os.ErrNotExist) && os.Getenv("PITH_REQUIRE_DATA") != "1" {
 				t.Skip("not in PITH_DATA")
 			} else if err != nil {
@@ -274,7 +290,7 @@ func TestPublishedFiles(t *testing.T) {
 				t.Error(table.Describe())
 			}
 			if col, err := table.Index("weathersit"); err == nil {
-				storms := slices.DeleteFunc(must(table.Column(col, Category)).Codes, func(code int) bool { return code != 3 })
+				storms := slices.DeleteFunc(must(table.column(col, Category)).Codes, func(code int) bool { return code != 3 })
 				if len(storms) != 3 {
 					t.Errorf("%d rows of the worst weather", len(storms))
 				}

@@ -181,7 +181,7 @@ func TestAPartThatChangesIsAnError(t *testing.T) {
 
 func TestFolders(t *testing.T) {
 	hive := open(t, Files(Options{}, filepath.Join("testdata", "hive")))
-	if c := must(hive.Column(must(hive.Index("yr")), Category)); fmt.Sprint(c.Levels, len(c.Codes), c.Codes[14:16]) != "[2020 2021] 30 [0 1]" {
+	if c := must(hive.column(must(hive.Index("yr")), Category)); fmt.Sprint(c.Levels, len(c.Codes), c.Codes[14:16]) != "[2020 2021] 30 [0 1]" {
 		t.Error(c)
 	}
 	save(t, "d/land=NA/n=1/a.csv", "x\n1\n", "d/land=a%2Fb/n=2/a.csv.gz", gzipped("x\n2\n3\n"), "d/land="+nullPartition+"/n=3/a=b.csv", "n,x\n7,4\n",
@@ -190,8 +190,8 @@ func TestFolders(t *testing.T) {
 	if got := summary(t, table); got != "x[1 4 2 3] land[NA a/b] [0 -1 1 1] n[1 7 2 2]" {
 		t.Error(got)
 	}
-	if file, row := table.Locate(3); row != 1 || filepath.Base(table.Files()[file]) != "a.csv.gz" || fmt.Sprint(table.Row(3)) != "[3 a/b 2]" {
-		t.Error(file, row, table.Row(3))
+	if file, row := table.Locate(3); row != 1 || filepath.Base(table.Files()[file]) != "a.csv.gz" || fmt.Sprint(table.row(3)) != "[3 a/b 2]" {
+		t.Error(file, row, table.row(3))
 	}
 }
 
@@ -207,7 +207,7 @@ func TestAThousandFilesGiveOneLineAndStayClosed(t *testing.T) {
 	save(t, pairs...)
 	before, _ := os.ReadDir("/proc/self/fd") // where there is one
 	table := open(t, Files(Options{}, "d"))
-	x := must(table.Column(0, Auto)).Numbers
+	x := must(table.column(0, Auto)).Numbers
 	after, _ := os.ReadDir("/proc/self/fd")
 	held := slices.ContainsFunc(table.parts, func(p *part) bool { return p.content != nil })
 	if len(after) > len(before)+2 || held || !slices.IsSorted(x) || x[999] != 999 {
@@ -249,7 +249,7 @@ func TestMemory(t *testing.T) {
 	} {
 		table, err := Memory(columns...).Open(t.Context())
 		if err == nil {
-			_, err = table.Column(0, Number)
+			_, err = table.column(0, Number)
 		}
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("want %s: %v", want, err)
@@ -266,7 +266,7 @@ func TestPrepend(t *testing.T) {
 		t.Error(got)
 	}
 	var out strings.Builder
-	must(Write("-", []string{"a"}, [][]string{{"=1"}}, WriteOptions{Stdout: &out}))
+	must(table.Derive([]string{"a"}, [][]string{{"=1"}}).Write("-", WriteOptions{Stdout: &out}))
 	if _, err := os.Stat("-"); err == nil || out.String() != "a\n'=1\n" {
 		t.Errorf("standard output has %q, and a file: %v", out.String(), err == nil)
 	}

@@ -11,8 +11,6 @@
 package table
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -23,7 +21,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/pith/pith/internal/indices"
 	"github.com/pith/pith/internal/plural"
 	"github.com/pith/pith/internal/suggest"
 )
@@ -95,14 +92,6 @@ type Table struct {
 	remarks  []string       // for Describe
 	// verbatim marks the columns found to hold quoted codes, such as "345.10", which a copy must keep as text.
 	verbatim []atomic.Bool
-	recent   atomic.Pointer[window]
-	failure  atomic.Pointer[error]
-}
-
-// window holds the rows that Row last fetched.
-type window struct {
-	first int
-	rows  [][]string
 }
 
 // Len returns the number of rows.
@@ -173,43 +162,6 @@ func (t *Table) Index(name string) (int, error) {
 // IsIndex reports whether the column is the unnamed index that R and pandas write.
 func (t *Table) IsIndex(col int) bool { return t.fields[col].index }
 
-// Row returns the cells of a row as they were typed, without their quotes and
-// the blanks around them. If the file can no longer be read the cells are
-// empty, and both Close and a [Write] with this Source fail. For scattered
-// rows of Parquet or of many files, [Table.Excerpt] is much faster.
-func (t *Table) Row(row int) []string {
-	if w := t.recent.Load(); w != nil && row >= w.first && row < w.first+len(w.rows) {
-		return slices.Clone(w.rows[row-w.first])
-	}
-	file, own := t.Locate(row)
-	count := 1
-	if p := t.parts[file]; p.reload != nil || t.fields[0].typing != untyped {
-		// To reach a row means to unpack a page or a file, so its successors come with it.
-		const cellsAhead = 1 << 16
-		count = max(1, min(cellsAhead/len(t.fields), p.rows-own))
-	}
-	excerpt, err := t.excerpt(context.Background(), indices.From(row, count), indices.UpTo(len(t.fields)))
-	if err != nil {
-		t.failure.Store(&err)
-		return make([]string, len(t.fields))
-	}
-	rows := transpose(excerpt.columns, func(c outgoing) []string { return c.cells })
-	t.recent.Store(&window{row, rows})
-	return slices.Clone(rows[0])
-}
-
-// Text returns one cell of [Table.Row].
-func (t *Table) Text(row, col int) string { return t.Row(row)[col] }
-
-// Column parses one column.
-func (t *Table) Column(col int, kind Kind) (Column, error) {
-	columns, err := t.Columns(context.Background(), []Request{{col, kind}})
-	if err != nil {
-		return Column{}, err
-	}
-	return columns[0], nil
-}
-
 // Describe says in one line what was read and what was skipped.
 func (t *Table) Describe() string {
 	line := fmt.Sprintf("read %s and %s from %s", plural.Count(t.Len(), "row"), plural.Count(len(t.fields), "column"), t.source)
@@ -219,15 +171,8 @@ func (t *Table) Describe() string {
 	return fmt.Sprintf("%s (%s)", line, strings.Join(t.remarks, ", "))
 }
 
-// Close releases the file. It also reports any earlier failure of Row or Text.
-func (t *Table) Close() error { return errors.Join(t.err(), t.parts[0].content.close()) }
-
-func (t *Table) err() error {
-	if failure := t.failure.Load(); failure != nil {
-		return *failure
-	}
-	return nil
-}
+// Close releases the file.
+func (t *Table) Close() error { return t.parts[0].content.close() }
 
 // tidy removes differences that a reader cannot see.
 func tidy(text string) string { return norm.NFC.String(strings.Join(strings.Fields(text), " ")) }

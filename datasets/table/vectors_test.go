@@ -22,9 +22,6 @@ func TestListsOfFloatsFromPyarrow(t *testing.T) {
 	if got := copied(t, table); got != "id\n10\n20\n30\n40\n50\n" || !strings.Contains(table.Describe(), `"uneven", "tokens" left out`) {
 		t.Errorf("the copy is %q, of %s", got, table.Describe())
 	}
-	if got := fmt.Sprintf("%q", table.Row(3)); got != `["40" "8" "16" "4" "" "6"]` {
-		t.Error(got)
-	}
 	if plain := open(t, Files(Options{}, "testdata/lists.parquet")); len(plain.Names()) != 1 {
 		t.Errorf("without vectors the columns are %v", plain.Names())
 	}
@@ -46,7 +43,7 @@ func TestVectorsSpanBlocksAndFiles(t *testing.T) {
 	paths := save(t, "a.parquet", parquetRows(lists...), "b.parquet", parquetRows(lists[:3]...), "a.npy", array.String(), "b.npy", array.String())
 	for _, files := range [][]string{paths[:2], paths[2:]} {
 		table := open(t, Files(Options{}, files...).WithVectors())
-		got := must(table.Column(1, Number)).Numbers
+		got := must(table.column(1, Number)).Numbers
 		if want := mat.Col(nil, 1, x); !slices.Equal(got[:rows], want) || !slices.Equal(got[rows:rows+3], want[:3]) {
 			t.Errorf("%v: the second elements start %v", files, got[:3])
 		}

@@ -13,22 +13,17 @@ import (
 	"strings"
 
 	"github.com/pith/pith/internal/atomicfile"
-	"github.com/pith/pith/internal/plural"
 )
 
-// WriteOptions adjust [Write].
+// WriteOptions adjust [Excerpt.Write].
 type WriteOptions struct {
 	// Raw writes text as it is, even if a spreadsheet would run it as a formula.
 	Raw bool
-	// Source is the table that cells were taken from, if any. Columns of the
-	// same name follow its decimal mark and its marks for missing values.
-	// It may be closed already.
-	Source *Table
 	// Stdout takes CSV when the path is "-". If nil, it is os.Stdout.
 	Stdout io.Writer
 }
 
-// CheckPath refuses a path whose extension promises a format that [Write] lacks.
+// CheckPath refuses a path whose extension promises a format that [Excerpt.Write] lacks.
 func CheckPath(path string) error {
 	extension, _ := extensionOf(path)
 	if slices.Contains([]string{".xlsx", ".xls", ".ods", ".json", ".npy", ".npz", ".feather", ".rds", ".zip", ".bz2", ".xz", ".zst"}, extension) {
@@ -49,23 +44,6 @@ func extensionOf(path string) (extension string, gzipped bool) {
 // Numbers are written with a decimal point. In Parquet, columns of numbers and
 // of truth values are typed. In CSV and TSV, a name or cell that a spreadsheet
 // would run as a formula gets an apostrophe in front; guarded counts those.
-func Write(path string, names []string, rows [][]string, o WriteOptions) (guarded int, err error) {
-	if len(names) == 0 {
-		return 0, errors.New("there are no columns to write")
-	}
-	for i, row := range rows {
-		if len(row) != len(names) {
-			return 0, fmt.Errorf("row %d has %s for %s", i+1, plural.Count(len(row), "cell"), plural.Count(len(names), "name"))
-		}
-	}
-	excerpt, err := o.arrange(names, rows)
-	if err != nil {
-		return 0, err
-	}
-	return excerpt.Write(path, o)
-}
-
-// Write writes the excerpt as the function [Write] does. It has no use for o.Source.
 func (e *Excerpt) Write(path string, o WriteOptions) (guarded int, err error) {
 	if err := CheckPath(path); err != nil {
 		return 0, err
@@ -98,32 +76,6 @@ func (e *Excerpt) Write(path string, o WriteOptions) (guarded int, err error) {
 		return errors.Join(write(packed), packed.Close())
 	})
 	return guarded, err
-}
-
-// arrange gives the cells the meaning that they have in o.Source.
-func (o WriteOptions) arrange(names []string, rows [][]string) (*Excerpt, error) {
-	missing, fields := newAbsence(nil), map[string]*field{}
-	if t := o.Source; t != nil {
-		if err := t.err(); err != nil {
-			return nil, err
-		}
-		missing = newAbsence(t.marks)
-		for col, f := range t.fields {
-			// Where the parts disagree on the decimal mark, nothing says whose a cell is.
-			if t.everyPart(col, func(own *field) bool { return own.style == f.style }) {
-				fields[f.name] = &t.fields[col]
-			}
-		}
-	}
-	e := new(Excerpt)
-	for col, name := range names {
-		cells := make([]string, len(rows))
-		for i, row := range rows {
-			cells[i] = row[col]
-		}
-		e.columns = append(e.columns, newOutgoing(name, cells, cmp.Or(fields[name], &pointField), missing))
-	}
-	return e, nil
 }
 
 func (e *Excerpt) writeText(w io.Writer, separator byte, raw bool) (guarded int, err error) {
