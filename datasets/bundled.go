@@ -57,11 +57,5 @@ func Digits() (Images, error) {
 
 // parseBundled reads a gzipped CSV file with a header.
 func parseBundled(fields []field) func([]byte) (*mat.Dense, error) {
-	return func(raw []byte) (*mat.Dense, error) {
-		text, err := gunzip(raw)
-		if err != nil {
-			return nil, err
-		}
-		return parseFields(text, 1, fields)
-	}
+	return func(raw []byte) (*mat.Dense, error) { return parseFields(raw, 1, fields) }
 }

@@ -1,13 +1,16 @@
 package datasets
 
 import (
+	"bytes"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/pith/pith/datasets/table"
 )
 
 // knownFile is a comma-separated file whose bytes are known in advance.
@@ -32,38 +35,40 @@ func (k knownFile) parse(raw []byte) (*mat.Dense, error) {
 	return parseFields(raw, k.skip, k.fields)
 }
 
-// parseFields reads comma-separated text after its first lines. Without fields, it takes every column as numbers.
-func parseFields(text []byte, skip int, fields []field) (*mat.Dense, error) {
-	lines := strings.Split(strings.TrimSpace(string(text)), "\n")[skip:]
+// parseFields reads comma-separated text, perhaps gzipped, after its first lines. Without fields, it takes every column as numbers.
+func parseFields(raw []byte, skip int, fields []field) (*mat.Dense, error) {
+	ctx := context.Background()
+	t, err := table.Files(table.Options{Separator: ',', Header: table.NoHeader, Skip: skip, Stdin: bytes.NewReader(raw)}, "-").Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer t.Close() //nolint:errcheck // Only read.
 	if fields == nil {
-		for at := range strings.Count(lines[0], ",") + 1 {
+		for at := range t.Names() {
 			fields = append(fields, field{at: at})
 		}
 	}
-	table := mat.NewDense(len(lines), len(fields), nil)
-	for i, line := range lines {
-		cells := strings.Split(line, ",")
-		for j, f := range fields {
-			value, err := f.value(strings.TrimSpace(cells[f.at]))
-			if err != nil {
-				return nil, fmt.Errorf("line %d: %s: %w", skip+i+1, f.name, err)
-			}
-			table.Set(i, j, value)
+	requests := make([]table.Request, len(fields))
+	for j, f := range fields {
+		requests[j] = table.Request{Column: f.at, Kind: table.Number}
+		if f.levels != nil {
+			requests[j].Kind = table.Category
 		}
 	}
-	return table, nil
-}
-
-func (f field) value(cell string) (float64, error) {
-	if f.levels == nil {
-		return strconv.ParseFloat(cell, 64)
+	columns, err := t.Columns(ctx, requests)
+	if err != nil {
+		return nil, err
 	}
-	// Adult's test file ends each line with a full stop.
-	level := slices.Index(f.levels, strings.TrimSuffix(cell, "."))
-	if level < 0 {
-		return 0, fmt.Errorf("%q is not among %q", cell, f.levels)
+	x := mat.NewDense(t.Len(), len(fields), nil)
+	for j, column := range columns {
+		for _, code := range column.Codes {
+			// Adult's test file ends each line with a full stop.
+			level := slices.Index(fields[j].levels, strings.TrimSuffix(column.Levels[code], "."))
+			column.Numbers = append(column.Numbers, float64(level))
+		}
+		x.SetCol(j, column.Numbers)
 	}
-	return float64(level), nil
+	return x, nil
 }
 
 // columns returns the fields of one part of a set, by their names.

@@ -11,13 +11,14 @@ import (
 	"github.com/gabriel-vasile/mimetype"
 	"golang.org/x/text/encoding"
 
+	"github.com/pith/pith/datasets/internal/npy"
 	"github.com/pith/pith/internal/textfile"
 )
 
 // foreign lists the formats that are mistaken for tables and that mimetype cannot name, by their first bytes.
 var foreign = map[string]string{
 	"\xd0\xcf\x11\xe0":        "an old .xls workbook, or one with a password",
-	"\x93NUMPY":               "a NumPy array",
+	npy.Magic:                 "a NumPy array",
 	"<stata_dta>":             "a Stata file",
 	"version https://git-lfs": "a Git LFS pointer",
 }

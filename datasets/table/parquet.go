@@ -16,6 +16,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/pith/pith/internal/parallel"
 	"github.com/pith/pith/internal/plural"
 )
 
@@ -162,7 +163,7 @@ func (f *parquetFile) scan(ctx context.Context, content *store, rows []int, want
 	workers := make([]decoder, runtime.GOMAXPROCS(0))
 	limit := f.memory / 3
 	var large sync.Mutex // chunks beyond a worker's share of the limit take turns
-	return parallel(ctx, len(workers), len(chunks), func(worker, job int) (err error) {
+	return parallel.Do(ctx, len(workers), len(chunks), func(worker, job int) (err error) {
 		defer catch(&err)
 		c := chunks[job]
 		size, err := largestPages(content, c.metadata, limit)

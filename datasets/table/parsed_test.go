@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"testing"
 
 	"github.com/pith/pith/internal/fault"
@@ -67,13 +66,4 @@ func TestAFullTemporaryFolderIsAFailure(t *testing.T) {
 	if !errors.Is(err, fault.ErrFailed) || p.Close() != nil {
 		t.Errorf("on a full device: %v", err)
 	}
-}
-
-func TestAWorkersPanicReachesTheCaller(t *testing.T) {
-	defer func() {
-		if cause, _ := recover().(string); !strings.Contains(cause, "out of range") || !strings.Contains(cause, "parsed_test.go") {
-			t.Errorf("recovered %q", cause)
-		}
-	}()
-	_ = parallel(t.Context(), 2, 4, func(_, _ int) error { panic("out of range") })
 }

@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime/debug"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/parquet-go/parquet-go"
 )
@@ -137,40 +134,4 @@ func (w want) supply(ctx context.Context, rows []int, count int) error {
 // everyPart reports whether a column passes a test in every part with rows.
 func (t *Table) everyPart(col int, test func(*field) bool) bool {
 	return !slices.ContainsFunc(t.parts, func(p *part) bool { return p.rows > 0 && !test(&p.fields[col]) })
-}
-
-// parallel shares out the jobs in order. It stops at an error, and returns that of the earliest job.
-// A panic in a job resurfaces in the caller, who can report it.
-func parallel(ctx context.Context, workers, jobs int, do func(worker, job int) error) error {
-	var (
-		group  sync.WaitGroup
-		next   atomic.Int64
-		failed atomic.Bool
-		crash  atomic.Pointer[string]
-	)
-	errs := make([]error, jobs)
-	for worker := range min(workers, jobs) {
-		group.Go(func() {
-			defer func() {
-				if cause := recover(); cause != nil {
-					crash.Store(new(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
-				}
-			}()
-			for !failed.Load() && ctx.Err() == nil {
-				job := int(next.Add(1)) - 1
-				if job >= jobs {
-					return
-				}
-				errs[job] = do(worker, job)
-				if errs[job] != nil {
-					failed.Store(true)
-				}
-			}
-		})
-	}
-	group.Wait()
-	if report := crash.Load(); report != nil {
-		panic(*report)
-	}
-	return cmp.Or(ctx.Err(), cmp.Or(errs...))
 }

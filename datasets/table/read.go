@@ -11,6 +11,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/pith/pith/datasets/internal/npy"
 	"github.com/pith/pith/internal/textfile"
 )
 
@@ -64,7 +65,7 @@ func readFile(ctx context.Context, f file, o Options, alone bool) (*part, error)
 	switch {
 	case isParquet(t.text) && o.Sheet == "":
 		err = p.readParquet(t, o)
-	case o.vectors && t.text.head(len(numPyMagic)) == numPyMagic:
+	case o.vectors && t.text.head(len(npy.Magic)) == npy.Magic:
 		err = p.readNumPy(t, o)
 	default:
 		err = p.readText(ctx, t, o, alone)

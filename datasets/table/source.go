@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/pith/pith/internal/parallel"
 	"github.com/pith/pith/internal/plural"
 )
 
@@ -59,7 +60,7 @@ func (t *Table) openFiles(ctx context.Context, paths []string, o Options) error 
 		return err
 	}
 	t.parts = make([]*part, len(files))
-	err = parallel(ctx, min(runtime.GOMAXPROCS(0), maxUnpacking), len(files), func(_, i int) (err error) {
+	err = parallel.Do(ctx, min(runtime.GOMAXPROCS(0), maxUnpacking), len(files), func(_, i int) (err error) {
 		t.parts[i], err = readFile(ctx, files[i], o, len(files) == 1)
 		return err
 	})

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+
+	"github.com/pith/pith/internal/parallel"
 )
 
 // textFile is one file of delimited text, or a sheet that was rewritten as such.
@@ -109,7 +111,7 @@ func (x *textIndex) scan(ctx context.Context, content *store, rows []int, wants 
 		columns [][]byte // the cells of a span, column after column
 	}
 	workers := make([]scratch, runtime.GOMAXPROCS(0))
-	return parallel(ctx, len(workers), len(spans), func(worker, job int) error {
+	return parallel.Do(ctx, len(workers), len(spans), func(worker, job int) error {
 		own, s := &workers[worker], spans[job]
 		n := s.end - s.first
 		own.columns = slices.Grow(own.columns[:0], n*len(wants))[:n*len(wants)]

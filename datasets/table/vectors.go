@@ -10,11 +10,8 @@ import (
 	"github.com/pith/pith/internal/plural"
 )
 
-const (
-	numPyMagic = "\x93NUMPY"
-	// A block of vectors holds about this many numbers (8 MiB).
-	blockNumbers = 1 << 20
-)
+// A block of vectors holds about this many numbers (8 MiB).
+const blockNumbers = 1 << 20
 
 // WithVectors returns the source with two more kinds of content. A NumPy .npy matrix is a table
 // whose columns are named 1, 2 and so on. A Parquet column of equally long lists of floats gives

@@ -1,9 +1,10 @@
 package simd
 
 import (
+	"context"
 	"runtime"
-	"sync"
-	"sync/atomic"
+
+	"github.com/pith/pith/internal/parallel"
 )
 
 // Parallel calls work(low, high) on all cores for consecutive blocks of 0 … n−1.
@@ -17,29 +18,11 @@ func Parallel(n, block int, work func(low, high int)) {
 		}
 		return
 	}
-	var (
-		next    atomic.Int64
-		helpers sync.WaitGroup
-		fault   atomic.Pointer[func()]
-	)
-	drain := func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				fault.Store(new(func() { panic(cause) }))
-			}
-		}()
-		for b := int(next.Add(1)) - 1; b < blocks; b = int(next.Add(1)) - 1 {
-			work(b*block, min(n, (b+1)*block))
-		}
-	}
-	for range min(runtime.GOMAXPROCS(0), blocks) - 1 {
-		helpers.Go(drain)
-	}
-	drain()
-	helpers.Wait()
-	if repanic := fault.Load(); repanic != nil {
-		(*repanic)()
-	}
+	// Nothing here can fail.
+	_ = parallel.Do(context.Background(), runtime.GOMAXPROCS(0), blocks, func(_, b int) error {
+		work(b*block, min(n, (b+1)*block))
+		return nil
+	})
 }
 
 // BlockRows returns how many rows of the given length are worth a thread's waking.

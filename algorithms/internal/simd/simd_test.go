@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -163,7 +164,7 @@ func TestSameBitsForAnyThreadsAndProcessor(t *testing.T) {
 
 func TestParallelHandsAPanicToItsCaller(t *testing.T) {
 	defer func() {
-		if cause := recover(); cause != "block 7" {
+		if cause, _ := recover().(string); !strings.HasPrefix(cause, "block 7\n") {
 			t.Errorf("recovered %v", cause)
 		}
 	}()

@@ -15,7 +15,8 @@ import (
 // and allocates whatever length a damaged header claims.
 
 const (
-	magic     = "\x93NUMPY"
+	// Magic starts every .npy file.
+	Magic     = "\x93NUMPY"
 	maxHeader = 1 << 20 // NumPy's own headers of plain arrays have some 128 bytes.
 )
 
@@ -31,32 +32,63 @@ type header struct {
 	order   binary.ByteOrder
 	fortran bool
 	shape   []int
+	start   int64 // the bytes before the values
 }
 
-// readHeader also returns the number of bytes before the data.
-func readHeader(r io.Reader) (h header, length int64, err error) {
-	start := make([]byte, len(magic)+2)
-	_, startErr := io.ReadFull(r, start)
-	if !strings.HasPrefix(string(start), magic) {
-		return h, 0, errors.New("not a .npy file; write one array with numpy.save")
+func (h header) valueBytes() int64 { return int64(h.kind[1] - '0') }
+
+// count returns the number of values. As an int, a false claim could overflow.
+func (h header) count() float64 {
+	count := 1.0
+	for _, size := range h.shape {
+		count *= float64(size)
 	}
-	version := start[len(magic)]
+	return count
+}
+
+var errTrailing = errors.New("more follows the array, but the file must hold just one")
+
+// check compares the header with the file's size in bytes. It accepts minDimensions, or one more.
+func (h header) check(size int64, minDimensions int) error {
+	switch n, promised := len(h.shape), h.count()*float64(h.valueBytes()); {
+	case n != minDimensions && n != minDimensions+1:
+		return fmt.Errorf("the array has %d dimensions, not %d or %d", n, minDimensions, minDimensions+1)
+	case size == UnknownSize:
+	case promised > float64(size-h.start):
+		return fmt.Errorf("truncated: the header promises %.0f bytes, but only %d bytes follow", promised, size-h.start)
+	case promised < float64(size-h.start):
+		return errTrailing
+	}
+	return nil
+}
+
+// readHeader leaves r at the first value, and checks the header.
+func readHeader(r io.Reader, size int64, minDimensions int) (h header, err error) {
+	start := make([]byte, len(Magic)+2)
+	_, startErr := io.ReadFull(r, start)
+	if !strings.HasPrefix(string(start), Magic) {
+		return h, errors.New("not a .npy file; write one array with numpy.save")
+	}
+	version := start[len(Magic)]
 	countBytes := map[byte]int{1: 2, 2: 4, 3: 4}[version]
 	if startErr == nil && countBytes == 0 {
-		return h, 0, fmt.Errorf("unknown .npy version %d", version)
+		return h, fmt.Errorf("unknown .npy version %d", version)
 	}
 	var count [4]byte
 	_, countErr := io.ReadFull(r, count[:countBytes])
 	claimed := binary.LittleEndian.Uint32(count[:])
 	if claimed > maxHeader {
-		return h, 0, fmt.Errorf("damaged .npy header: it claims to be %d bytes long", claimed)
+		return h, fmt.Errorf("damaged .npy header: it claims to be %d bytes long", claimed)
 	}
 	text := make([]byte, claimed)
 	if _, err := io.ReadFull(r, text); cmp.Or(startErr, countErr, err) != nil {
-		return h, 0, errors.New("truncated within the .npy header")
+		return h, errors.New("truncated within the .npy header")
 	}
-	h, err = parseHeader(string(text))
-	return h, int64(len(start) + countBytes + len(text)), err
+	if h, err = parseHeader(string(text)); err != nil {
+		return h, err
+	}
+	h.start = int64(len(start) + countBytes + len(text))
+	return h, h.check(size, minDimensions)
 }
 
 func parseHeader(text string) (header, error) {

@@ -3,7 +3,6 @@ package npy
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -34,22 +33,14 @@ func ReadStack(r io.Reader, size, limit int64) (x *mat.Dense, layers int, err er
 	return readArray(r, size, limit, 2)
 }
 
-// readArray accepts fewest dimensions, or one more.
-func readArray(r io.Reader, size, limit int64, fewest int) (*mat.Dense, int, error) {
-	h, start, err := readHeader(r)
+func readArray(r io.Reader, size, limit int64, minDimensions int) (*mat.Dense, int, error) {
+	h, err := readHeader(r, size, minDimensions)
 	if err != nil {
 		return nil, 0, err
 	}
-	if n := len(h.shape); n != fewest && n != fewest+1 {
-		return nil, 0, fmt.Errorf("the array has %d dimensions, not %d or %d", n, fewest, fewest+1)
-	}
 	shape := append([]int{1, 1}, h.shape...)[len(h.shape)-1:]
 	layers, rows, columns := shape[0], shape[1], shape[2]
-	count := float64(layers) * float64(rows) * float64(columns) // As an int, a false claim could overflow.
-	if promised := count * float64(h.kind[1]-'0'); size != UnknownSize && promised > float64(size-start) {
-		return nil, 0, fmt.Errorf("truncated: the header promises %.0f bytes, but only %d bytes follow", promised, size-start)
-	}
-	if 8*count > float64(limit) {
+	if count := h.count(); 8*count > float64(limit) {
 		return nil, 0, fmt.Errorf("%.0f values would pass the memory limit of %d MiB; raise it with [MaxMemory]", count, max(limit, 0)>>20)
 	}
 	values := large.Make[float64](layers * rows * columns)
@@ -61,7 +52,7 @@ func readArray(r io.Reader, size, limit int64, fewest int) (*mat.Dense, int, err
 	case err != nil:
 		return nil, 0, fmt.Errorf("reading the array: %w", err)
 	case len(rest) > 0:
-		return nil, 0, errors.New("more follows the array, but the file must hold just one")
+		return nil, 0, errTrailing
 	}
 	return mat.NewDense(layers*rows, columns, values), layers, nil
 }

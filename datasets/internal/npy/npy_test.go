@@ -14,7 +14,7 @@ import (
 
 func file(version byte, descr, fortran, shape string, data []byte) []byte {
 	text := fmt.Sprintf("{'descr': %s, 'fortran_order': %s, 'shape': %s, }  \n", descr, fortran, shape)
-	raw := binary.LittleEndian.AppendUint16(append([]byte(magic), version, 0), uint16(len(text)))
+	raw := binary.LittleEndian.AppendUint16(append([]byte(Magic), version, 0), uint16(len(text)))
 	if version > 1 {
 		raw = append(raw, 0, 0)
 	}
@@ -77,7 +77,7 @@ func TestReadsAnotherWriter(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantMatrix(t, "whole", b.Bytes(), want)
-	for n := len(magic); n < b.Len(); n++ {
+	for n := len(Magic); n < b.Len(); n++ {
 		if _, err := read(b.Bytes()[:n]); err == nil || !strings.Contains(err.Error(), "truncated") {
 			t.Errorf("cut to %d bytes: got %v", n, err)
 		}
@@ -90,7 +90,7 @@ func TestRefuses(t *testing.T) {
 		"not a .npy file":   []byte("1,2,3\n"),
 		"numpy.save":        []byte("PK\x03\x04 and so on"),
 		"version 9":         file(9, "'<f8'", "False", "(1,)", nil),
-		"claims to be":      []byte(magic + "\x02\x00\xff\xff\xff\xff"),
+		"claims to be":      []byte(Magic + "\x02\x00\xff\xff\xff\xff"),
 		"array is empty":    doubles("(0, 3)", 0),
 		"3 dimensions":      doubles("(1, 2, 2)", 4),
 		"0 dimensions":      doubles("()", 1),

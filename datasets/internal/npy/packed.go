@@ -30,11 +30,11 @@ const SniffLength = 1 << 12
 // Sniff tells the format from a file's first bytes.
 func Sniff(head []byte) Format {
 	const zipNameAt = 30
-	if bytes.HasPrefix(head, []byte(magic)) {
+	if bytes.HasPrefix(head, []byte(Magic)) {
 		return Plain
 	}
 	if unpacked, err := gzip.NewReader(bytes.NewReader(head)); err == nil {
-		if start, _ := io.ReadAll(io.LimitReader(unpacked, int64(len(magic)))); string(start) == magic {
+		if start, _ := io.ReadAll(io.LimitReader(unpacked, int64(len(Magic)))); string(start) == Magic {
 			return Gzipped
 		}
 	}
