@@ -67,11 +67,11 @@ func warnOfLookalikes(log *recorder, c design.Column) {
 // The advice ends with the options that name the column.
 func warnOfManyLevels(log *recorder, c design.Column, byDefault bool, options string) {
 	// A column that was named on purpose, such as a country, is given more room.
-	most := 50
+	maxLevels := 50
 	if byDefault {
-		most = 20
+		maxLevels = 20
 	}
-	if len(c.Levels) > most {
+	if len(c.Levels) > maxLevels {
 		log.warn(c.Name, fmt.Sprintf("%q has %d levels, such as %q, and each gets a dummy; if it is a date or an id, leave it out of %s",
 			c.Name, len(c.Levels), c.Levels[0], options))
 	}
@@ -85,9 +85,9 @@ func learnDesign(log *recorder, columns []design.Column, weights []float64) desi
 }
 
 func noteConstant(log *recorder, names []string) {
-	const mostNamed = 3
-	if len(names) > mostNamed {
-		log.note(fmt.Sprintf("%d columns are constant, and are left out: %s", len(names), plural.List(names, mostNamed)))
+	const maxNamed = 3
+	if len(names) > maxNamed {
+		log.note(fmt.Sprintf("%d columns are constant, and are left out: %s", len(names), plural.List(names, maxNamed)))
 		return
 	}
 	for _, name := range names {

@@ -12,8 +12,8 @@ import (
 	"github.com/pith/pith/internal/progress"
 )
 
-// mostPrototypes keeps the time to minutes: each sweep compares every candidate with every prototype.
-const mostPrototypes = 20_000
+// maxPrototypes keeps the time to minutes: each sweep compares every candidate with every prototype.
+const maxPrototypes = 20_000
 
 // prototypeMethods gives the library's method for each name.
 var prototypeMethods = map[string]prototype.Method{
@@ -30,8 +30,8 @@ func (s PrototypeSpec) choose(ctx context.Context, d *data, p *points) (prototyp
 		return prototype.Choice{}, err
 	}
 	s.noteShortage(d.log, d.rows)
-	if size := task.Constraint.Rank(); size > mostPrototypes && size < d.rows {
-		return prototype.Choice{}, fmt.Errorf("[Size] is %d, and the limit is %d", size, mostPrototypes)
+	if size := task.Constraint.Rank(); size > maxPrototypes && size < d.rows {
+		return prototype.Choice{}, fmt.Errorf("[Size] is %d, and the limit is %d", size, maxPrototypes)
 	}
 	if p.classes != nil {
 		task.Labels = p.classes.of

@@ -14,7 +14,7 @@ import (
 
 // A design is limited to 2,000 features, which suits dummies. Embeddings may be
 // longer, so more terms than that are coded in parts of half as many.
-const mostTerms = 2000
+const maxTerms = 2000
 
 // features codes a table's rows as they are asked for.
 type features struct {
@@ -61,8 +61,8 @@ func interruptible(ctx context.Context, columns []design.Column) []design.Column
 
 func (s PrototypeSpec) newFeatures(d *data, coding design.Design, columns []design.Column) (*features, error) {
 	parts := [][]design.Term{coding.Terms}
-	if len(coding.Terms) > mostTerms {
-		parts = slices.Collect(slices.Chunk(coding.Terms, mostTerms/2))
+	if len(coding.Terms) > maxTerms {
+		parts = slices.Collect(slices.Chunk(coding.Terms, maxTerms/2))
 	}
 	f := &features{data: d, unit: s.Metric == cosine}
 	for _, terms := range parts {

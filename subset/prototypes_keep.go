@@ -46,8 +46,8 @@ func readKept(ctx context.Context, selection table.Source, d *data) ([]int, erro
 		return nil, fmt.Errorf("there is no column %s, which a selection has", rowColumn)
 	case fileAt < 0 && len(d.Files()) > 1:
 		return nil, fmt.Errorf("the table has several files, but there is no column %s to say which holds each row", fileColumn)
-	case t.Len() > mostPrototypes:
-		return nil, fmt.Errorf("there are %d rows, and the limit is %d", t.Len(), mostPrototypes)
+	case t.Len() > maxPrototypes:
+		return nil, fmt.Errorf("there are %d rows, and the limit is %d", t.Len(), maxPrototypes)
 	}
 	excerpt, err := t.Excerpt(ctx, indices.UpTo(t.Len()))
 	if err != nil {

@@ -168,8 +168,8 @@ func (s PrototypeSpec) readTest(ctx context.Context, p *points, test *data, codi
 	if err != nil {
 		return err
 	}
-	const mostTestEntries = 1 << 30 // 8 GiB
-	if x.width > mostTestEntries/test.rows {
+	const maxTestEntries = 1 << 30 // 8 GiB
+	if x.width > maxTestEntries/test.rows {
 		return fmt.Errorf("%d rows of %d features cannot be held; take a sample of them", test.rows, x.width)
 	}
 	p.test = x.gather(indices.UpTo(test.rows))

@@ -19,10 +19,10 @@ import (
 const (
 	// Every choice of columns is tried if there are at most this many, and they
 	// cost at most this many visits to a row.
-	mostSupports, mostVisits = 2e6, 2e10
-	searchRestarts           = 20
-	// mostWritten limits the entries of a probability table.
-	mostWritten = 20_000_000
+	maxSupports, maxVisits = 2e6, 2e10
+	searchRestarts         = 20
+	// maxWritten limits the entries of a probability table.
+	maxWritten = 20_000_000
 	// A result that keeps less than this share of the rows says little of them.
 	littleMass = 0.05
 )
@@ -81,7 +81,7 @@ func (s SparsifySpec) solve(ctx context.Context, log *recorder, c categories) (l
 		return lattice.Distribution{}, nil, err
 	}
 	supports := math.Exp(combin.LogGeneralizedBinomial(float64(len(c)), float64(r.Size)))
-	r.Exact = supports <= mostSupports && supports*float64(r.Rows) <= mostVisits
+	r.Exact = supports <= maxSupports && supports*float64(r.Rows) <= maxVisits
 	var result lattice.Result
 	if r.Exact {
 		result, err = lattice.Exact(ctx, problem)
@@ -141,7 +141,7 @@ func (c categories) tabulate(p lattice.Distribution, loss string, count float64)
 		}
 		slices.SortFunc(cells, slices.Compare)
 		cells = slices.CompactFunc(cells, slices.Equal)
-	} else if count*float64(len(c)+1) > mostWritten {
+	} else if count*float64(len(c)+1) > maxWritten {
 		return nil, fmt.Errorf("the probability table would have %.3g rows, which is too many to write; use a smaller [Size], or [Loss] kl", count)
 	} else {
 		for cell := range p.Cells() {

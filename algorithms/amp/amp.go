@@ -27,8 +27,8 @@ const (
 	iterations = 30
 	// headroom puts the prior's largest atom above the first, noisy estimate of the largest bin.
 	headroom = 1.5
-	// leastVariance keeps the likelihood finite when the measurements are fitted exactly.
-	leastVariance = 1e-30
+	// minVariance keeps the likelihood finite when the measurements are fitted exactly.
+	minVariance = 1e-30
 	// standardErrors is how far a moment of the matrix may be from that of a standard
 	// normal. Chance alone goes so far less than once in a million.
 	standardErrors = 8
@@ -82,7 +82,7 @@ func Estimate(ctx context.Context, x *mat.Dense, y []float64) ([]float64, error)
 		for j := range residual {
 			residual[j] = y[j] - fit[j] + float64(onsager*residual[j])
 		}
-		variance := max(portable.Dot(residual, residual)/(measurements*measurements), leastVariance)
+		variance := max(portable.Dot(residual, residual)/(measurements*measurements), minVariance)
 
 		matrix.Pass(noisy, residual)
 		portable.AddScaledTo(noisy, estimate, 1/measurements, noisy)

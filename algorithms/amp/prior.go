@@ -12,8 +12,8 @@ const (
 	// factor of atomRange. Bins below that range are usually lost in the noise.
 	positiveAtoms = 29
 	atomRange     = 300
-	// mostPositiveMass leaves the atom at zero some of the prior when there are few bins.
-	mostPositiveMass = 0.9
+	// maxPositiveMass leaves the atom at zero some of the prior when there are few bins.
+	maxPositiveMass = 0.9
 )
 
 // prior is a discrete distribution of a bin's probability.
@@ -33,8 +33,8 @@ func newPrior(bins int, largest float64) prior {
 		atoms[j] = largest * portable.Pow(atomRange, float64(j)/(positiveAtoms-1)-1)
 		masses[j] = 1 / (float64(bins) * positiveAtoms * atoms[j])
 	}
-	if total := portable.Sum(masses); total > mostPositiveMass {
-		floats.Scale(mostPositiveMass/total, masses)
+	if total := portable.Sum(masses); total > maxPositiveMass {
+		floats.Scale(maxPositiveMass/total, masses)
 	}
 	p.masses[0] = 1 - portable.Sum(masses)
 	return p

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/qr"
+	"github.com/pith/pith/algorithms/internal/linalg"
 )
 
 // Linear allows at most k points whose rows of features are linearly
@@ -33,7 +33,7 @@ func Linear(features *mat.Dense, k int) (*Constraint, error) {
 		}
 	}
 	return newMatroid(&Constraint{kind: "linear", n: n}, k, func() adder {
-		basis := qr.New(cols, 1e-9)
+		basis := linalg.NewQR(cols, 1e-9)
 		return func(point int) bool { return basis.Add(rows.RawRowView(point)) }
 	})
 }

@@ -9,19 +9,19 @@ import (
 
 const (
 	// A pool of this many rows of a few hundred numbers stays in the cache.
-	leastPool = 500
+	minPool = 500
 	// The rest of a pool is random, since the top scorers resemble each other.
 	topShare = 0.7
 	// Each group's best are taken this many deep.
 	allowedDepth = 2
 	// A pool has a few candidates for each slot, and some even where memory is short.
-	candidatesPerSlot, tightestPool = 3, leastPool / 8
+	candidatesPerSlot, tightestPool = 3, minPool / 8
 	// The top scorers and the random points each get at least one part in this many.
 	poolParts = 4
 )
 
 func (s *search) poolSize() int {
-	wanted := max(leastPool, candidatesPerSlot*s.slots())
+	wanted := max(minPool, candidatesPerSlot*s.slots())
 	return max(tightestPool, min(wanted, s.shape.room))
 }
 

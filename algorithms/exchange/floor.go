@@ -49,7 +49,7 @@ func (r *round) bestReplacement(out int) move {
 		}
 		return floor, c
 	}
-	best := move{in: none, gain: leastGain * t.loss}
+	best := move{in: none, gain: minGain * t.loss}
 	for j, role := range r.roles {
 		step, c := ideal(j)
 		s.promise[j] = gain(step, c, pool.pivot[j]) - cost

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/qr"
+	"github.com/pith/pith/algorithms/internal/linalg"
 	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/indices"
@@ -26,7 +26,7 @@ const keepMargin = 10
 type kernelSpace struct {
 	KernelProblem
 	basis []direction
-	lower [][]float64
+	lower linalg.Cholesky
 	// fitted holds the least-squares weights, of either sign.
 	fitted sparse.Weights
 	// gram holds the inner products of the pool's directions.
@@ -136,7 +136,7 @@ func (k *kernelSpace) products(directions []direction, noise []float64) {
 	}
 }
 
-func (k *kernelSpace) factor(ctx context.Context, directions []direction) (kept []bool, lower [][]float64) {
+func (k *kernelSpace) factor(ctx context.Context, directions []direction) (kept []bool, lower linalg.Cholesky) {
 	noise := make([]float64, len(directions))
 	k.products(directions, noise)
 	k.basis, k.lower = k.basis[:0], nil
@@ -151,7 +151,7 @@ func (k *kernelSpace) factor(ctx context.Context, directions []direction) (kept 
 				row = append(row, value)
 			}
 		}
-		pivot := qr.CholeskyPivot(k.lower, row, k.gram.Row(j)[j])
+		pivot := k.lower.Pivot(row, k.gram.Row(j)[j])
 		kept = append(kept, pivot > noise[j]/keepMargin)
 		if kept[j] {
 			k.basis = append(k.basis, d)
@@ -172,9 +172,9 @@ func (k *kernelSpace) correlationsAlong(directions []direction, w sparse.Weights
 
 func (k *kernelSpace) fitTarget(offset sparse.Weights) (coordinates []float64, loss float64) {
 	coordinates = k.correlationsAlong(k.basis, offset)
-	qr.SolveLower(k.lower, coordinates)
+	k.lower.SolveLower(coordinates)
 	steps := slices.Clone(coordinates)
-	qr.SolveTransposed(k.lower, steps)
+	k.lower.SolveTransposed(steps)
 	points, anchors := endpoints(k.basis)
 	weights := slices.Concat(steps, make([]float64, len(points)-len(steps)))
 	for j, anchor := range anchors {

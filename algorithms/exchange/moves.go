@@ -13,7 +13,7 @@ const (
 	// While none of them helps, the list grows by a factor.
 	shortlist, shortlistGrowth = 16, 3
 	// A move must gain this share of the loss.
-	leastGain = 1e-9
+	minGain = 1e-9
 	// floorSlack forgives rounding where weights are pinned to the floor by a total.
 	floorSlack = 1e-12
 )
@@ -69,7 +69,7 @@ func (r *round) improve() bool {
 func (r *round) nextMove() move {
 	t := &r.tableau
 	if t.forecasts {
-		best := move{in: none, gain: max(leastGain*t.loss, forecastShare*t.forecast.gain)}
+		best := move{in: none, gain: max(minGain*t.loss, forecastShare*t.forecast.gain)}
 		for _, j := range t.forecast.candidates {
 			if j != none && r.promise(j) > best.gain {
 				r.evaluate(j, &best)
@@ -96,7 +96,7 @@ func (r *round) promise(j int) float64 {
 // bestMove evaluates candidates by falling c²/d, the gain of adding one with no
 // limits, which bounds the gain of any move that it joins.
 func (r *round) bestMove() move {
-	best := move{in: none, gain: leastGain * r.tableau.loss}
+	best := move{in: none, gain: minGain * r.tableau.loss}
 	pool, size := &r.tableau.pool, r.tableau.size()
 	// Equal lengths spare the loop its bounds checks.
 	roles, pivot, noise, promise := r.roles[:size], pool.pivot[:size], pool.noise[:size], r.scratch.promise[:size]

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/pith/pith/algorithms/constraint"
-	"github.com/pith/pith/algorithms/internal/qr"
+	"github.com/pith/pith/algorithms/internal/linalg"
 	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/portable"
@@ -43,7 +43,7 @@ type round struct {
 	// those before the last move. They equal the least-squares ones between moves.
 	feasible []float64
 	// lower is L, the Cholesky factor of the free directions at the start.
-	lower   [][]float64
+	lower   linalg.Cholesky
 	scratch scratch
 }
 
@@ -108,7 +108,7 @@ func (r *round) factor(ctx context.Context, w sparse.Weights) {
 	carried := r.subtractFromTotals(slices.Clone(r.rule.Totals), atFloor, floors)
 	offset := sparse.FromPairs(slices.Concat(r.anchors, atFloor), slices.Concat(carried, floors))
 	t.weight, t.loss = t.space.fitTarget(offset)
-	qr.SolveTransposed(r.lower, t.weight)
+	r.lower.SolveTransposed(t.weight)
 	t.weight = append(t.weight, r.subtractFromTotals(slices.Clone(carried), r.points, t.weight)...)
 	r.feasible = append(r.feasible, r.subtractFromTotals(carried, r.points, r.feasible)...)
 
@@ -183,7 +183,7 @@ func (r *round) load(ctx context.Context, candidates []int, slots int) bool {
 }
 
 // invert returns L⁻¹, padded with zeros to the given number of columns.
-func invert(ctx context.Context, lower [][]float64, cols int) simd.Matrix {
+func invert(ctx context.Context, lower linalg.Cholesky, cols int) simd.Matrix {
 	// In a large triangle, a block of rows takes the part of all the rows before it as one product.
 	block := largeSupport
 	if len(lower) > largeSupport {

@@ -15,8 +15,8 @@ import (
 const (
 	// By default a search makes as many descents as this many multiplications
 	// pay for, within these limits, and a hasty one first if it must screen.
-	descentWork                 = 1 << 24
-	leastDescents, mostDescents = 2, 100
+	descentWork              = 1 << 24
+	minDescents, maxDescents = 2, 100
 	// A descent ends with a round that gains less than this share of the loss,
 	// or after this many rounds.
 	stalled        = 0.01
@@ -28,8 +28,8 @@ const (
 	updatesPerSlot, extraUpdates = 4, 200
 	// The pool was chosen for the residual at its start, and a place filled from a stale
 	// pool is hard to win back by swaps. So a careful round fills only one place for
-	// every slotsPerFill slots, or leastFills.
-	slotsPerFill, leastFills = 16, 8
+	// every slotsPerFill slots, or minFills.
+	slotsPerFill, minFills = 16, 8
 	// The work of a round grows as the square of the support, so past this size it fills more.
 	largeSupport, largeSlotsPerFill = 512, 6
 	// Progress is measured over a window of moves. It has slowed once the round's
@@ -80,7 +80,7 @@ func (s *search) run(ctx context.Context, start sparse.Weights) (sparse.Weights,
 	s.best = s.begin(ctx, start)
 	s.bestLoss = s.space.revise(s.best, s.space.loss(s.best))
 	work := min(len(s.scores), s.poolSize()) * s.shape.columnCost * s.slots()
-	wanted := min(max(descentWork/work, leastDescents), mostDescents)
+	wanted := min(max(descentWork/work, minDescents), maxDescents)
 	if !s.poolsAll(s.slots()) {
 		wanted++
 	}
@@ -178,15 +178,15 @@ func (s *search) makeMoves(ctx context.Context, careful bool) (cutShort bool) {
 	// overhead is the work of starting a round, counted in moves: a pass and a factorisation.
 	overhead := float64(len(s.scores)*s.shape.screenCost)/float64(t.size()*s.shape.columnCost) + float64(float64(slots)/2)
 	first, windowStart := t.loss, t.loss
-	leastLoss := max(s.goal*(1-goalMargin), first*cancellation)
-	staleAt := len(r.support.points) + max(leastFills, slots/slotsPerFill)
+	minLoss := max(s.goal*(1-goalMargin), first*cancellation)
+	staleAt := len(r.support.points) + max(minFills, slots/slotsPerFill)
 	if s.isLarge() {
 		staleAt = len(r.support.points) + slots/largeSlotsPerFill + 1
 	}
 	for moves := 0; ctx.Err() == nil; moves++ {
 		filled := len(r.support.points)
 		switch {
-		case !(t.loss > leastLoss), len(t.signs) > updatesPerSlot*slots+extraUpdates:
+		case !(t.loss > minLoss), len(t.signs) > updatesPerSlot*slots+extraUpdates:
 			return true
 		case partial && careful && filled >= staleAt && filled < s.constraint.Rank():
 			return true

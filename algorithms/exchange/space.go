@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 
+	"github.com/pith/pith/algorithms/internal/linalg"
 	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 )
@@ -29,7 +30,7 @@ type space interface {
 	revise(w sparse.Weights, loss float64) float64
 	// factor finds an orthonormal basis for the directions, skipping each that
 	// depends on those before it. It returns the kept ones' coordinates, a lower triangle.
-	factor(ctx context.Context, directions []direction) (kept []bool, lower [][]float64)
+	factor(ctx context.Context, directions []direction) (kept []bool, lower linalg.Cholesky)
 	// fitTarget takes the fit of offset from the target, and returns the coordinates of
 	// what remains and the squared length of its residual from the basis.
 	fitTarget(offset sparse.Weights) (coordinates []float64, loss float64)

@@ -21,7 +21,7 @@ const (
 	// A support of at most this many points, or one under a floor, loses up to as many at random.
 	fewPoints = 8
 	// A larger one loses a tenth to a third: enough to leave a local optimum, and keep most of it.
-	leastDropped, droppedRange = 0.1, 0.23
+	minDropped, droppedRange = 0.1, 0.23
 	// costBlur is the deviation of the noise on log costs, so that no two descents start alike.
 	costBlur = 0.5
 )
@@ -121,7 +121,7 @@ func (s *search) perturb(ctx context.Context, descents int) plan {
 	if descents == 1 && !s.poolsAll(count) {
 		return plan{from: s.eliminate(ctx, count).from, careful: true}
 	}
-	share := leastDropped + float64(droppedRange*s.rng.Float64())
+	share := minDropped + float64(droppedRange*s.rng.Float64())
 	return s.eliminate(ctx, int(math.Ceil(share*float64(count))))
 }
 

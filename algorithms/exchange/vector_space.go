@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/pith/pith/algorithms/internal/frame"
-	"github.com/pith/pith/algorithms/internal/qr"
+	"github.com/pith/pith/algorithms/internal/linalg"
 	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 )
@@ -25,15 +25,15 @@ const (
 	tileRows = 96
 	// A candidate must be this many times further from the basis than a dependent direction.
 	entryMargin = 10
-	// leastPivot keeps the score of a zero row finite.
-	leastPivot = 1e-200
+	// minPivot keeps the score of a zero row finite.
+	minPivot = 1e-200
 )
 
 // vectorSpace works on the rows themselves, never on their Gram matrix, whose
 // condition number is the square of theirs.
 type vectorSpace struct {
 	*frame.Frame
-	basis    *qr.Basis
+	basis    *linalg.QR
 	residual []float64
 	// outside holds the parts of the pool's directions that the basis does not span.
 	outside       simd.Matrix
@@ -41,7 +41,7 @@ type vectorSpace struct {
 }
 
 func newVectorSpace(f *frame.Frame) *vectorSpace {
-	return &vectorSpace{Frame: f, basis: qr.New(f.X.Cols, dependent)}
+	return &vectorSpace{Frame: f, basis: linalg.NewQR(f.X.Cols, dependent)}
 }
 
 func (v *vectorSpace) shape() shape {
@@ -66,7 +66,7 @@ func (v *vectorSpace) vector(dst []float64, d direction) (scale float64) {
 	return v.Norms[d.point] + v.Norms[d.anchor]
 }
 
-func (v *vectorSpace) factor(ctx context.Context, directions []direction) (kept []bool, lower [][]float64) {
+func (v *vectorSpace) factor(ctx context.Context, directions []direction) (kept []bool, lower linalg.Cholesky) {
 	v.basis.Truncate(0)
 	if len(directions)*v.X.Cols > cachedEntries {
 		kept = v.factorBlocks(ctx, directions)
@@ -131,7 +131,7 @@ func (v *vectorSpace) screen(ctx context.Context, scores []float64, floor float6
 				correlation := row[0]
 				row[0] = 0
 				least := dependent * v.Norms[first+i]
-				pivot := simd.Dot(row, row)*probePrecision/(probes-1) + float64(least*least) + leastPivot
+				pivot := simd.Dot(row, row)*probePrecision/(probes-1) + float64(least*least) + minPivot
 				scores[first+i] = correlation * math.Abs(correlation) / pivot
 				if floor > 0 && correlation < floor*pivot {
 					scores[first+i] = gain(floor, correlation, pivot)

@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/pith/pith/algorithms/internal/active"
 	"github.com/pith/pith/algorithms/internal/frame"
 	"github.com/pith/pith/internal/indices"
 )
@@ -20,7 +19,7 @@ func Solve(ctx context.Context, x *mat.Dense, y []float64) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	set := active.New(f)
+	set := f.ActiveSet()
 	set.Optimise(ctx, indices.UpTo(f.X.Rows))
 	if err := ctx.Err(); err != nil {
 		return nil, err

@@ -11,9 +11,9 @@ import (
 
 const (
 	// Swaps end after this many sweeps, or once a sweep moves less than this share of the prototypes.
-	mostHerdSweeps, settledShare = 12, 0.02
+	maxHerdSweeps, settledShare = 12, 0.02
 	// A swap must gain more than rounding could.
-	leastSwapGain = 1e-14
+	minSwapGain = 1e-14
 )
 
 // herd is a set of prototypes whose weights are equal within each group.
@@ -86,15 +86,15 @@ func (h *herd) add(point int, weight float64) {
 
 // swap replaces each prototype in turn by the best point of its cell, and sweeps until few move.
 func (h *herd) swap(ctx context.Context) error {
-	for sweep := range mostHerdSweeps {
+	for sweep := range maxHerdSweeps {
 		moved := 0
 		for i, point := range h.points {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			progress.Report(ctx, choosing, (float64(sweep)+float64(i)/float64(len(h.points)))/mostHerdSweeps)
+			progress.Report(ctx, choosing, (float64(sweep)+float64(i)/float64(len(h.points)))/maxHerdSweeps)
 			h.add(point, -h.weights[i])
-			if best, gain := h.best(h.cells[i], 1); gain > h.kernel.means[point]-h.fitted[point]+leastSwapGain {
+			if best, gain := h.best(h.cells[i], 1); gain > h.kernel.means[point]-h.fitted[point]+minSwapGain {
 				h.points[i] = best
 				moved++
 			}

@@ -44,8 +44,8 @@ const (
 	defaultRetryBelow   = 1e-2
 )
 
-// mostDoublings keeps a doubled step far from overflow.
-const mostDoublings = 100
+// maxDoublings keeps a doubled step far from overflow.
+const maxDoublings = 100
 
 // IHT minimises MMD² over weights on the simplex with at most size prototypes,
 // by the Distribution IHT of Zhang, Khanna, Kyrillidis and Koyejo (2019). The
@@ -60,8 +60,8 @@ func IHT(ctx context.Context, k *Kernel, size int, s IHTSettings) (Result, error
 	if !(s.StuckBelow >= 0) || math.IsInf(s.StuckBelow, 0) {
 		return Result{}, fmt.Errorf("the share below which IHT is stuck is %g, but must be finite and not negative", s.StuckBelow)
 	}
-	if s.MaxDoublings < 0 || s.MaxDoublings > mostDoublings {
-		return Result{}, fmt.Errorf("the limit on doublings is %d, but must be from 0 to %d", s.MaxDoublings, mostDoublings)
+	if s.MaxDoublings < 0 || s.MaxDoublings > maxDoublings {
+		return Result{}, fmt.Errorf("the limit on doublings is %d, but must be from 0 to %d", s.MaxDoublings, maxDoublings)
 	}
 	mmd := &objective{kernel: k, product: make([]float64, k.Len()), stepped: make([]float64, k.Len())}
 	projection := &projector{size: size}

@@ -24,9 +24,9 @@ const (
 	// The first sweeps have pieces of this many prototypes, whose search stays in the cache.
 	smallPiece, firstSweeps = 256, 5
 	// Later ones have the largest pieces, up to about 400 MiB, of which the budget pays for
-	// fewestLaterSweeps. They end with a sweep that gains less than stalledSweep of the loss.
-	largestPiece, fewestLaterSweeps, mostLaterSweeps = 1280, 2, 8
-	stalledSweep                                     = 0.02
+	// minLaterSweeps. They end with a sweep that gains less than stalledSweep of the loss.
+	largestPiece, minLaterSweeps, maxLaterSweeps = 1280, 2, 8
+	stalledSweep                                 = 0.02
 	// The budget of every search, in multiplications: a second or so. It gets as much again as the means took.
 	baseBudget = 1 << 35
 	// Under a smooth kernel only large pieces help, and the budget is this much greater.
@@ -76,8 +76,8 @@ func sweepWork(pieceSize int) float64 {
 func planSweeps(size int, budget float64) (pieceSize, count int) {
 	for pieces := (size + largestPiece - 1) / largestPiece; ; pieces++ {
 		pieceSize = (size + pieces - 1) / pieces
-		count = int(min(budget/sweepWork(pieceSize), mostLaterSweeps))
-		if count >= fewestLaterSweeps || pieceSize <= smallPiece {
+		count = int(min(budget/sweepWork(pieceSize), maxLaterSweeps))
+		if count >= minLaterSweeps || pieceSize <= smallPiece {
 			return pieceSize, count
 		}
 	}

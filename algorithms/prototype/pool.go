@@ -14,10 +14,10 @@ import (
 )
 
 const (
-	// A pool has mostCandidates for each prototype, within the limits on its rows. Long rows cost
+	// A pool has maxCandidates for each prototype, within the limits on its rows. Long rows cost
 	// more and gain less from a choice, so they keep to poolEntries, but to no less than half the smallest
-	// pool. Whatever the limits, there are fewestCandidates for each prototype.
-	mostCandidates, fewestCandidates       = 16, 4
+	// pool. Whatever the limits, there are minCandidates for each prototype.
+	maxCandidates, minCandidates           = 16, 4
 	smallestPool, largestPool, poolEntries = 1 << 13, 1 << 15, 1 << 22
 	// All pairs of rows are compared if that takes no more multiplications than this: a second or two.
 	cheapWork = 1 << 35
@@ -42,8 +42,8 @@ type pool struct {
 
 // poolSize returns how many candidates serve for so many prototypes.
 func (d *data) poolSize(size int) int {
-	wanted := min(max(mostCandidates*size, smallestPool), largestPool, max(smallestPool/2, poolEntries/d.columns))
-	return max(wanted, fewestCandidates*size)
+	wanted := min(max(maxCandidates*size, smallestPool), largestPool, max(smallestPool/2, poolEntries/d.columns))
+	return max(wanted, minCandidates*size)
 }
 
 // isSmall reports whether a pool would save little. Each pair of all the rows is

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/pith/pith/algorithms/internal/linalg"
 	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/internal/top"
 	"github.com/pith/pith/algorithms/solver"
@@ -20,8 +21,8 @@ const (
 	ridge = 1e-11
 	// A point enters if its half-gradient is this far below the multiplier.
 	entryTolerance = 1e-13
-	// mostEntering limits the points that enter a block in one round.
-	mostEntering = 32
+	// maxEntering limits the points that enter a block in one round.
+	maxEntering = 32
 )
 
 // Refit returns the weights on the simplex that minimise MMD² on the given
@@ -41,7 +42,7 @@ func Refit(ctx context.Context, k *Kernel, points []int) (Result, error) {
 	f.prune(ctx)
 	previous := math.Inf(1)
 	for ctx.Err() == nil {
-		loss, entered := f.admit()
+		loss, entered := f.enter()
 		if !entered || !(loss < previous) {
 			break
 		}
@@ -70,7 +71,7 @@ type face struct {
 	means   []float64
 	free    []int
 	weights []float64
-	factor  cholesky
+	factor  linalg.Cholesky
 	// u = K⁻¹b and v = K⁻¹1 on the free points, unless stale.
 	u, v  []float64
 	stale bool
@@ -106,7 +107,7 @@ func (a *face) release(j int) {
 		row[i] = entries[other]
 	}
 	row[len(row)-1] += ridge
-	a.factor.extend(row, ridge)
+	a.factor.Extend(row, ridge)
 }
 
 // hold fixes the i-th free point at zero.
@@ -114,7 +115,7 @@ func (a *face) hold(i int) {
 	a.free = slices.Delete(a.free, i, i+1)
 	a.weights = slices.Delete(a.weights, i, i+1)
 	a.stale = true
-	a.factor.remove(i)
+	a.factor.Remove(i)
 }
 
 // multiplier returns the ν for which u + νv sums to one. Signs aside, those are
@@ -127,8 +128,8 @@ func (f activeSet) multiplier() float64 {
 			for _, j := range a.free {
 				a.u, a.v = append(a.u, a.means[j]), append(a.v, 1)
 			}
-			a.factor.solve(a.u)
-			a.factor.solve(a.v)
+			a.factor.Solve(a.u)
+			a.factor.Solve(a.v)
 		}
 		uSum, vSum = uSum+portable.Sum(a.u), vSum+portable.Sum(a.v)
 	}
@@ -179,9 +180,9 @@ func (f activeSet) descend(ctx context.Context) {
 	}
 }
 
-// admit frees the held points that would lower the loss fastest. It returns the
+// enter frees the held points that would lower the loss fastest. It returns the
 // loss, less its constant, and whether there were any.
-func (f activeSet) admit() (loss float64, entered bool) {
+func (f activeSet) enter() (loss float64, entered bool) {
 	nu := f.multiplier()
 	for _, a := range f {
 		gains := make([]float64, len(a.points))
@@ -193,7 +194,7 @@ func (f activeSet) admit() (loss float64, entered bool) {
 		for j, product := range gains {
 			gains[j] = nu + a.means[j] - product
 		}
-		for _, j := range top.Above(gains, mostEntering, entryTolerance) {
+		for _, j := range top.Above(gains, maxEntering, entryTolerance) {
 			a.release(j)
 			entered = true
 		}

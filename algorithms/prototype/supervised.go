@@ -83,7 +83,7 @@ func NewTrainingSet(ctx context.Context, x *mat.Dense, labels []int, s TrainingS
 		return nil, err
 	}
 	t.narrowestVotes = sync.OnceValue(func() *listedVotes {
-		return newListedVotes(t, min(fewestNeighbourRows, t.listed))
+		return newListedVotes(t, min(minNeighbourRows, t.listed))
 	})
 	return t, nil
 }

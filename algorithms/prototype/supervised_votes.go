@@ -12,11 +12,11 @@ const (
 	// A query consults enough rows to hold neighbourPrototypes on average; the next
 	// prototype votes far less than the first.
 	neighbourPrototypes = 16
-	// With fewestNeighbourPrototypes on average, about one query in e⁸ ≈ 3,000 consults none.
-	fewestNeighbourPrototypes = 8
-	// fewestNeighbourRows widens the view at large sizes, where the nearest
+	// With minNeighbourPrototypes on average, about one query in e⁸ ≈ 3,000 consults none.
+	minNeighbourPrototypes = 8
+	// minNeighbourRows widens the view at large sizes, where the nearest
 	// prototypes are at much the same distance.
-	fewestNeighbourRows = 256
+	minNeighbourRows = 256
 )
 
 // voteAt returns d⁻⁸, given 1/d.
@@ -56,11 +56,11 @@ type voteSource interface {
 // votesFor returns the lists if they reach enough prototypes at this size.
 func (t *TrainingSet) votesFor(size int) voteSource {
 	complete := t.listed == t.n-1
-	if !complete && t.listed*size < fewestNeighbourPrototypes*t.n {
+	if !complete && t.listed*size < minNeighbourPrototypes*t.n {
 		return &computedVotes{set: t}
 	}
 	wanted := neighbourPrototypes * t.n / size
-	if wanted <= fewestNeighbourRows || t.listed <= fewestNeighbourRows {
+	if wanted <= minNeighbourRows || t.listed <= minNeighbourRows {
 		return t.narrowestVotes()
 	}
 	return newListedVotes(t, min(wanted, t.listed))

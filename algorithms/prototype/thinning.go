@@ -27,15 +27,15 @@ const thinningFailure = 0.5
 // what is left, and so on. Of n rows that leaves 2^g·√n, unless it stops sooner at 2^g·size.
 // Kernel thinning takes those down to the size.
 func CompressThin(ctx context.Context, k *Kernel, size, oversampling int, rng *rand.Rand) ([]int, error) {
-	const mostOversampling = 5 // A run of 4⁶ rows has a kernel of 128 MiB.
+	const maxOversampling = 5 // A run of 4⁶ rows has a kernel of 128 MiB.
 	if err := k.checkSize(size); err != nil {
 		return nil, err
 	}
 	switch {
 	case bits.OnesCount(uint(size)) != 1 || bits.OnesCount(uint(k.Len())) != 1: //nolint:gosec // both are positive
 		return nil, fmt.Errorf("the size is %d of %d rows, but both must be powers of two", size, k.Len())
-	case oversampling < 0 || oversampling > mostOversampling:
-		return nil, fmt.Errorf("the oversampling is %d, but must be from 0 to %d", oversampling, mostOversampling)
+	case oversampling < 0 || oversampling > maxOversampling:
+		return nil, fmt.Errorf("the oversampling is %d, but must be from 0 to %d", oversampling, maxOversampling)
 	}
 	points := indices.UpTo(k.Len())
 	for run := 4 << (2 * oversampling); run <= len(points) && len(points) > size<<oversampling; run *= 2 {
@@ -119,7 +119,7 @@ func halve(gram *mat.Dense, points []int, failure float64, rng *rand.Rand) (firs
 		x, y := pair[0], pair[1]
 		step := gram.At(x, x) + gram.At(y, y) - 2*gram.At(x, y)
 		swapChance := 0.5
-		if step > leastSwapGain {
+		if step > minSwapGain {
 			threshold := max(math.Sqrt(float64(step*variance)*spread), step)
 			variance += float64(step * max(0, 1+(step-2*threshold)*variance/(threshold*threshold)))
 			swapChance = (1 - (surplus[x]-surplus[y])/threshold) / 2

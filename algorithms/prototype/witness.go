@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/pith/pith/algorithms/internal/linalg"
 	"github.com/pith/pith/algorithms/internal/top"
 	"github.com/pith/pith/algorithms/sparse"
 	"github.com/pith/pith/internal/portable"
@@ -43,7 +44,7 @@ type witness struct {
 // landmarks are points of a pool, with the Cholesky factor of their kernel.
 type landmarks struct {
 	points []int
-	factor cholesky
+	factor linalg.Cholesky
 }
 
 // drawLandmarks takes the most isolated points, where g is largest and a sample sees least, and as many at random.
@@ -61,7 +62,7 @@ func drawLandmarks(k *Kernel, rng *rand.Rand) *landmarks {
 	for i := range l.points {
 		row := gram.RawRowView(i)[:i+1]
 		row[i] = 1 + landmarkRidge
-		l.factor.extend(row, landmarkRidge)
+		l.factor.Extend(row, landmarkRidge)
 	}
 	return l
 }
@@ -81,7 +82,7 @@ func (e *witness) estimate(ctx context.Context, w sparse.Weights) (mmd2, standar
 	g := pick(k.means, points)
 	floats.Sub(g, k.sums(points, w))
 	atPrototypes, v := portable.Dot(g[:len(w.Points)], w.Values), g[len(w.Points):]
-	e.landmarks.factor.solve(v)
+	e.landmarks.factor.Solve(v)
 
 	remainder := make([]float64, len(e.means))
 	e.pool.data.addSums(ctx, remainder, e.sample, e.pool.cloud(points), slices.Concat(w.Values, v))

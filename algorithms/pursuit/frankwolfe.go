@@ -5,7 +5,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/pith/pith/algorithms/internal/active"
 	"github.com/pith/pith/algorithms/internal/frame"
 	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/solver"
@@ -44,7 +43,7 @@ func frankWolfe(ctx context.Context, f *frame.Frame) (sparse.Weights, solver.Sta
 		return w, status, err
 	}
 	f.Note("frank-wolfe's polytope suits only the sum of the rows, so its points were refitted to the target")
-	set := active.New(f)
+	set := f.ActiveSet()
 	set.Optimise(context.WithoutCancel(ctx), w.Points)
 	w = set.Weights()
 	if reached := f.Record(w, simd.Norm(f.Residual(w))); reached != "" {

@@ -128,10 +128,10 @@ func (t *Table) run(ctx context.Context, result *Parsed, parsers []*parser, budg
 }
 
 func mergeWarning(name string, merged []string) Warning {
-	const most = 3
-	text := fmt.Sprintf("in column %q, %s", name, strings.Join(merged[:min(len(merged), most)], ", and "))
-	if len(merged) > most {
-		text += fmt.Sprintf(", and likewise for %s", plural.Count(len(merged)-most, "more level"))
+	const maxListed = 3
+	text := fmt.Sprintf("in column %q, %s", name, strings.Join(merged[:min(len(merged), maxListed)], ", and "))
+	if len(merged) > maxListed {
+		text += fmt.Sprintf(", and likewise for %s", plural.Count(len(merged)-maxListed, "more level"))
 	}
 	return Warning{name, text}
 }

@@ -170,8 +170,8 @@ func (t *Table) describe(paths []string) {
 			}
 		}
 	}
-	const most = 12 // each part may have skipped another number of lines
-	if len(t.remarks) > most {
-		t.remarks = append(t.remarks[:most], "and more")
+	const maxRemarks = 12 // each part may have skipped another number of lines
+	if len(t.remarks) > maxRemarks {
+		t.remarks = append(t.remarks[:maxRemarks], "and more")
 	}
 }

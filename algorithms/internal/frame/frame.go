@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/pith/pith/algorithms/constraint"
+	"github.com/pith/pith/algorithms/internal/linalg"
 	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/solver"
 	"github.com/pith/pith/algorithms/sparse"
@@ -144,6 +145,11 @@ func (f *Frame) Residual(w sparse.Weights) []float64 {
 
 // Relative turns the length of a residual into a relative error.
 func (f *Frame) Relative(length float64) float64 { return length / f.unit }
+
+// ActiveSet returns a solver of the problem without its constraint, with no points yet.
+func (f *Frame) ActiveSet() *linalg.ActiveSet {
+	return linalg.NewActiveSet(f.X, f.Norms, f.Target, func(length float64) bool { return f.Relative(length) <= ExactFit })
+}
 
 // Goal returns the length of residual at which a method may stop.
 func (f *Frame) Goal() float64 { return max(ExactFit, f.Settings.Tolerance) * f.unit }

@@ -4,7 +4,7 @@ package rake
 import "math"
 
 // Raking ends once every margin is right to rounding, or is given up after this many sweeps.
-const rounding, mostSweeps = 1e-13, 20_000
+const rounding, maxSweeps = 1e-13, 20_000
 
 // Margin gives the group of each cell, and the total that each group must have.
 type Margin struct {
@@ -28,7 +28,7 @@ func (m Margin) Fit(cells []float64) (change float64) {
 
 // All fits the cells to each margin in turn, and reports whether they came to meet them all.
 func All(cells []float64, margins []Margin) bool {
-	for range mostSweeps {
+	for range maxSweeps {
 		change := 0.0
 		for _, m := range margins {
 			change = max(change, m.Fit(cells))

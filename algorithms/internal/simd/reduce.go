@@ -10,8 +10,8 @@ import (
 // parts of 0 … n−1 on all cores. Each part has whole chunks. The parts depend on the
 // arguments alone and are totalled in order, so the bits do not depend on the threads.
 func Reduce(n, chunk, width int, add func(sum []float64, low, high int)) []float64 {
-	const mostParts, mostEntries = 64, 1 << 22
-	parts := min(mostParts, max(2, mostEntries/width))
+	const maxParts, maxEntries = 64, 1 << 22
+	parts := min(maxParts, max(2, maxEntries/width))
 	size := chunk * max(1, (n+chunk*parts-1)/(chunk*parts))
 	sums := make([][]float64, (n+size-1)/size)
 	Parallel(n, size, func(low, high int) {
@@ -40,7 +40,7 @@ func (g *Gram) Add(sum []float64, x Matrix, weights []float64) {
 
 // AddTo is Add for a sum that may be a block of a larger matrix.
 func (g *Gram) AddTo(sum, x Matrix, weights []float64) {
-	if x.Cols <= mostNarrow {
+	if x.Cols <= maxNarrow {
 		addNarrow(sum, x, weights)
 		return
 	}
@@ -59,8 +59,8 @@ func (g *Gram) AddTo(sum, x Matrix, weights []float64) {
 	g.packed.Multiply(sum, left, true)
 }
 
-// mostNarrow is the most columns for which a tile would be nearly all padding.
-const mostNarrow = 4
+// maxNarrow is the most columns for which a tile would be nearly all padding.
+const maxNarrow = 4
 
 func addNarrow(sum, x Matrix, weights []float64) {
 	for a := range x.Cols {

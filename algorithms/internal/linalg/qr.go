@@ -1,6 +1,6 @@
-// Package qr keeps the factorisation X = L·Q of a changing list of rows, where Q
-// has orthonormal rows and L is lower triangular.
-package qr
+// Package linalg keeps factorisations up to date as rows come and go, and solves
+// non-negative least squares with one. Its results have the same bits on every processor.
+package linalg
 
 import (
 	"slices"
@@ -11,30 +11,31 @@ import (
 	"github.com/pith/pith/internal/portable"
 )
 
-// Basis is the factorisation.
-type Basis struct {
+// QR is the factorisation X = L·Q of a changing list of rows, where Q has
+// orthonormal rows and L is lower triangular.
+type QR struct {
 	Q simd.Matrix
-	// L[i] holds the i+1 coordinates of row i.
-	L [][]float64
+	// L[i] holds the i+1 coordinates of row i, so L·Lᵀ = X·Xᵀ.
+	L Cholesky
 	// A row is dependent if less than this share of its length is outside the span.
 	tolerance float64
 	scratch   []float64
 	packed    simd.Packed
 }
 
-// New returns an empty basis for rows of the given length.
-func New(cols int, tolerance float64) *Basis {
-	return &Basis{Q: simd.NewMatrix(0, cols), tolerance: tolerance}
+// NewQR returns an empty basis for rows of the given length.
+func NewQR(cols int, tolerance float64) *QR {
+	return &QR{Q: simd.NewMatrix(0, cols), tolerance: tolerance}
 }
 
 // Truncate keeps the first rows.
-func (b *Basis) Truncate(rows int) {
+func (b *QR) Truncate(rows int) {
 	b.Q.Rows, b.Q.Data, b.L = rows, b.Q.Data[:rows*b.Q.Cols], b.L[:rows]
 }
 
 // Reject removes from v its part in the span, whose coordinates it adds to dst.
 // Gram-Schmidt is repeated if it shortened v enough to lose orthogonality.
-func (b *Basis) Reject(dst, v []float64) (length float64) {
+func (b *QR) Reject(dst, v []float64) (length float64) {
 	b.scratch = slices.Grow(b.scratch[:0], b.Q.Rows)[:b.Q.Rows]
 	length = simd.Norm(v)
 	for range 2 {
@@ -52,7 +53,7 @@ func (b *Basis) Reject(dst, v []float64) (length float64) {
 }
 
 // Add appends a row, unless it depends on the others.
-func (b *Basis) Add(x []float64) bool {
+func (b *QR) Add(x []float64) bool {
 	rows := b.Q.Rows
 	if rows == b.Q.Cols {
 		return false
@@ -71,7 +72,7 @@ func (b *Basis) Add(x []float64) bool {
 }
 
 // Remove deletes row i, and restores the triangle by Givens rotations.
-func (b *Basis) Remove(i int) {
+func (b *QR) Remove(i int) {
 	b.L = slices.Delete(b.L, i, i+1)
 	for ; i < len(b.L); i++ {
 		length := portable.Hypot(b.L[i][i], b.L[i][i+1])
@@ -89,32 +90,9 @@ func (b *Basis) Remove(i int) {
 }
 
 // Solve returns the weights on the rows that come nearest to y.
-func (b *Basis) Solve(y []float64) []float64 {
+func (b *QR) Solve(y []float64) []float64 {
 	w := make([]float64, b.Q.Rows)
 	b.Reject(w, slices.Clone(y))
-	SolveTransposed(b.L, w)
+	b.L.SolveTransposed(w)
 	return w
-}
-
-// SolveLower replaces the head of v by the solution of L·x = v.
-func SolveLower(lower [][]float64, v []float64) {
-	for i, row := range lower {
-		v[i] = (v[i] - simd.Dot(row[:i], v[:i])) / row[i]
-	}
-}
-
-// CholeskyPivot borders A = L·Lᵀ by a row and its diagonal entry. It replaces the head
-// of row by the new row of L, and returns the square of that row's diagonal entry.
-func CholeskyPivot(lower [][]float64, row []float64, diagonal float64) float64 {
-	SolveLower(lower, row)
-	head := row[:len(lower)]
-	return diagonal - simd.Dot(head, head)
-}
-
-// SolveTransposed replaces v by the solution of Lᵀw = v.
-func SolveTransposed(lower [][]float64, v []float64) {
-	for i := len(v) - 1; i >= 0; i-- {
-		v[i] /= lower[i][i]
-		simd.Axpy(v[:i], -v[i], lower[i])
-	}
 }

@@ -1,4 +1,4 @@
-package qr
+package linalg
 
 import (
 	"slices"
@@ -6,17 +6,17 @@ import (
 	"github.com/pith/pith/algorithms/internal/simd"
 )
 
-// AddBlock is [Basis.Add] for each row of x, which it overwrites. It reads the basis a few
+// AddBlock is [QR.Add] for each row of x, which it overwrites. It reads the basis a few
 // times in all, not for each row, by block Gram–Schmidt done twice (Barlow and Smoktunowicz, 2013):
 //
 //	X = C₁Q + R₁Q₁,  Q₁ = C₂Q + R₂Q₂,  so  X = (C₁ + R₁C₂)Q + R₁R₂Q₂.
-func (b *Basis) AddBlock(x simd.Matrix) (kept []bool) {
+func (b *QR) AddBlock(x simd.Matrix) (kept []bool) {
 	lengths := make([]float64, x.Rows)
 	for i := range lengths {
 		lengths[i] = simd.Norm(x.Row(i))
 	}
 	b.packed.Pack(b.Q)
-	c1, first := b.rejectBlock(x), New(b.Q.Cols, 0)
+	c1, first := b.rejectBlock(x), NewQR(b.Q.Cols, 0)
 	for i, length := range lengths {
 		rows := first.Q.Rows
 		independent := b.Q.Rows+rows < b.Q.Cols && first.Add(x.Row(i)) && first.L[rows][rows] > b.tolerance*length
@@ -25,7 +25,7 @@ func (b *Basis) AddBlock(x simd.Matrix) (kept []bool) {
 		}
 		kept = append(kept, independent)
 	}
-	c2, second := b.rejectBlock(first.Q), New(b.Q.Cols, 0)
+	c2, second := b.rejectBlock(first.Q), NewQR(b.Q.Cols, 0)
 	old := b.Q.Rows
 	for i := range x.Rows {
 		if !kept[i] {
@@ -46,7 +46,7 @@ func (b *Basis) AddBlock(x simd.Matrix) (kept []bool) {
 }
 
 // rejectBlock removes from the rows of x their parts in the span, and returns their coordinates.
-func (b *Basis) rejectBlock(x simd.Matrix) simd.Matrix {
+func (b *QR) rejectBlock(x simd.Matrix) simd.Matrix {
 	transposed, coordinates := simd.NewMatrix(b.Q.Rows, x.Rows), simd.NewMatrix(x.Rows, b.Q.Rows)
 	var rows simd.Packed
 	rows.PackTransposed(x)

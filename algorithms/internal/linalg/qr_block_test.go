@@ -1,4 +1,4 @@
-package qr
+package linalg
 
 import (
 	"math/rand/v2"
@@ -17,7 +17,7 @@ func TestBlocksFactorAsRowsDo(t *testing.T) {
 	x.Apply(func(int, int, float64) float64 { return 1 + 1e-8*rng.NormFloat64() }, x)
 	x.SetRow(20, x.RawRowView(3))
 	x.SetRow(22, x.RawRowView(21))
-	byRows, byBlocks, overwritten := New(cols, 1e-12), New(cols, 1e-12), simd.View(mat.DenseCopyOf(x))
+	byRows, byBlocks, overwritten := NewQR(cols, 1e-12), NewQR(cols, 1e-12), simd.View(mat.DenseCopyOf(x))
 	var want, got []bool
 	var kept []float64
 	for i := range rows {

@@ -1,6 +1,4 @@
-// Package active solves non-negative least squares by the active-set method of
-// Lawson and Hanson, from a warm start and with an updated factorisation.
-package active
+package linalg
 
 import (
 	"cmp"
@@ -9,43 +7,52 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/pith/pith/algorithms/internal/frame"
-	"github.com/pith/pith/algorithms/internal/qr"
 	"github.com/pith/pith/algorithms/internal/simd"
 	"github.com/pith/pith/algorithms/sparse"
 )
 
-// Set holds positive weights that are the least-squares fit on their own points.
-type Set struct {
-	f       *frame.Frame
-	basis   *qr.Basis
+// ActiveSet solves non-negative least squares, min ‖Xᵀw − y‖ over w ≥ 0, by the method of Lawson
+// and Hanson. It holds positive weights that are the least-squares fit on their own points.
+type ActiveSet struct {
+	x             simd.Matrix
+	norms, target []float64
+	isExact       func(length float64) bool
+
+	basis   *QR
 	points  []int
 	weights []float64
 }
 
-// New returns the empty set.
-func New(f *frame.Frame) *Set {
-	return &Set{f: f, basis: qr.New(f.X.Cols, 1e-13)}
+// NewActiveSet returns the empty set, given the length of each row of x.
+// isExact says whether a residual of some length is zero to rounding.
+func NewActiveSet(x simd.Matrix, norms, target []float64, isExact func(length float64) bool) *ActiveSet {
+	return &ActiveSet{x: x, norms: norms, target: target, isExact: isExact, basis: NewQR(x.Cols, 1e-13)}
+}
+
+func (s *ActiveSet) residual() []float64 {
+	fit := make([]float64, s.x.Cols)
+	s.x.AddRows(fit, s.points, s.weights)
+	return floats.SubTo(fit, s.target, fit)
 }
 
 // Weights returns a copy of the weights.
-func (s *Set) Weights() sparse.Weights {
+func (s *ActiveSet) Weights() sparse.Weights {
 	return sparse.FromPairs(s.points, s.weights)
 }
 
 // Optimise finds the best weights on the candidates, which must include the
 // points held. It reports whether the fit improved, and stops early if the context ends.
-func (s *Set) Optimise(ctx context.Context, candidates []int) (improved bool) {
+func (s *ActiveSet) Optimise(ctx context.Context, candidates []int) (improved bool) {
 	correlation := make([]float64, len(candidates))
-	residual := s.f.Residual(sparse.Weights{Points: s.points, Values: s.weights})
+	residual := s.residual()
 	for ctx.Err() == nil {
 		length := simd.Norm(residual)
-		if s.f.Relative(length) <= frame.ExactFit {
+		if s.isExact(length) {
 			break
 		}
-		s.f.X.DotsOf(correlation, candidates, residual)
+		s.x.DotsOf(correlation, candidates, residual)
 		for i, point := range candidates {
-			correlation[i] /= cmp.Or(s.f.Norms[point], 1)
+			correlation[i] /= cmp.Or(s.norms[point], 1)
 		}
 		for {
 			best := floats.MaxIdx(correlation)
@@ -58,7 +65,7 @@ func (s *Set) Optimise(ctx context.Context, candidates []int) (improved bool) {
 			}
 		}
 		// In exact arithmetic every entry helps; demanding it rules out cycles.
-		residual = s.f.Residual(sparse.Weights{Points: s.points, Values: s.weights})
+		residual = s.residual()
 		if !(simd.Norm(residual) < length) {
 			break
 		}
@@ -69,11 +76,11 @@ func (s *Set) Optimise(ctx context.Context, candidates []int) (improved bool) {
 
 // enter adds a point, and walks toward the least-squares weights, dropping each
 // point whose weight reaches zero on the way.
-func (s *Set) enter(point int) bool {
-	if !s.basis.Add(s.f.X.Row(point)) {
+func (s *ActiveSet) enter(point int) bool {
+	if !s.basis.Add(s.x.Row(point)) {
 		return false
 	}
-	goal := s.basis.Solve(s.f.Target)
+	goal := s.basis.Solve(s.target)
 	if !(goal[len(goal)-1] > 0) {
 		s.basis.Truncate(len(s.points))
 		return false
@@ -95,6 +102,6 @@ func (s *Set) enter(point int) bool {
 		}
 		s.basis.Remove(blocker)
 		s.points, s.weights = slices.Delete(s.points, blocker, blocker+1), slices.Delete(s.weights, blocker, blocker+1)
-		goal = s.basis.Solve(s.f.Target)
+		goal = s.basis.Solve(s.target)
 	}
 }
