@@ -65,15 +65,21 @@ func (h header) fill(values []float64, r io.Reader, rows, columns int) error {
 		return err
 	}
 	const chunk = 1 << 13 // It stays in the processor's cache.
-	// In Fortran's order the layer changes fastest, then the row, then the column.
-	at, step := 0, 1
-	if h.fortran {
-		step = rows * columns
+	read := decoders[h.kind]
+	if !h.fortran {
+		for part := range slices.Chunk(values, chunk) {
+			if err := read(r, h.order, part); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
+	// In Fortran's order the layer changes fastest, then the row, then the column.
+	at, step := 0, rows*columns
 	buffer := make([]float64, chunk)
 	for part := range slices.Chunk(values, chunk) {
 		decoded := buffer[:len(part)]
-		if err := decoders[h.kind](r, h.order, decoded); err != nil {
+		if err := read(r, h.order, decoded); err != nil {
 			return err
 		}
 		for _, v := range decoded {
