@@ -21,8 +21,8 @@ type Figure struct {
 type Kind int
 
 const (
-	// Lines draws each mean against x, with one standard deviation as a band
-	// or, where there are few points, as error bars.
+	// Lines draws each mean against x, with one standard deviation as a band or,
+	// where there are few points or would be more than two bands, as error bars at the markers.
 	Lines Kind = iota
 	// Bars draws a bar for each curve at each x, with error bars.
 	Bars
@@ -77,6 +77,8 @@ const (
 	Sky
 	Black
 	Grey
+	Indigo
+	Olive
 )
 
 // Curve is one series of a panel.

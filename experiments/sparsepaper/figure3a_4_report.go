@@ -42,7 +42,7 @@ func (p sensingParams) convergenceFigure() harness.Figure {
 		Panels: []harness.Panel{{
 			Title: fmt.Sprintf("Convergence at k = %d", p.TracedSize), XLabel: "iteration", YLabel: "error", Range: harness.NonNegative,
 			Curves: []harness.Curve{
-				{Series: training, Label: "IHT, training", Color: harness.Blue, Dashed: true, Published: published("4a", "iht-train")},
+				{Series: training, Label: "IHT, training", Color: harness.Indigo, Dashed: true, Published: published("4a", "iht-train")},
 				{Series: final("iht"), Label: "IHT", Color: harness.Blue, Published: published("4a", "iht")},
 				{Series: final("lasso-untuned"), Label: "Lasso", Color: harness.Red, Published: published("4a", "lasso")},
 				{Series: final("random"), Label: "Random", Color: harness.Orange, Published: published("4a", "random")},

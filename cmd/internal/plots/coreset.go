@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// mostTicks is how many names fit under a panel.
-	mostTicks = 20
+	// maxTicks is how many names fit under a panel.
+	maxTicks = 20
 	// halfInterval is the standard deviations to each side of a 95% normal interval.
 	halfInterval = 1.959964
 )
@@ -61,8 +61,8 @@ func (p *coresetPlot) add(label string, y, spread subset.Measure) {
 
 func (p *coresetPlot) addShares(groups []subset.Group) {
 	panel := harness.Panel{Kind: harness.Bars, Title: "Shares of " + groups[0].Grouping, YLabel: "Share (%)"}
-	if len(groups) > mostTicks {
-		panel.Title += fmt.Sprintf(": the %d largest of %d", mostTicks, len(groups))
+	if len(groups) > maxTicks {
+		panel.Title += fmt.Sprintf(": the %d largest of %d", maxTicks, len(groups))
 		groups = greatest(groups, func(g subset.Group) float64 { return g.DataShare })
 	}
 	for _, g := range groups {
@@ -80,11 +80,11 @@ func (p *coresetPlot) addShares(groups []subset.Group) {
 func (p *coresetPlot) addCoefficients(title string, m subset.ModelReport) {
 	coefficients := m.Coefficients
 	panel := harness.Panel{Kind: harness.Intervals, Title: title + ", with 95% intervals", YLabel: "Standardised value"}
-	if len(coefficients) > mostTicks {
-		panel.Title += fmt.Sprintf(": the %d of %d that moved most", mostTicks, len(coefficients))
+	if len(coefficients) > maxTicks {
+		panel.Title += fmt.Sprintf(": the %d of %d that moved most", maxTicks, len(coefficients))
 		coefficients = MovedMost(coefficients)
 	}
-	coefficients = slices.Concat(coefficients, m.ExtraParameters[:min(mostTicks, len(m.ExtraParameters))])
+	coefficients = slices.Concat(coefficients, m.ExtraParameters[:min(maxTicks, len(m.ExtraParameters))])
 	for _, c := range coefficients {
 		panel.Ticks = append(panel.Ticks, c.Name)
 	}
@@ -101,9 +101,9 @@ func (p *coresetPlot) addCoefficients(title string, m subset.ModelReport) {
 	}
 }
 
-// greatest returns the mostTicks items of greatest size; ties go to the earlier.
+// greatest returns the maxTicks items of greatest size; ties go to the earlier.
 func greatest[T any](items []T, size func(T) float64) []T {
-	return slices.SortedStableFunc(slices.Values(items), func(a, b T) int { return cmp.Compare(size(b), size(a)) })[:mostTicks]
+	return slices.SortedStableFunc(slices.Values(items), func(a, b T) int { return cmp.Compare(size(b), size(a)) })[:maxTicks]
 }
 
 // MovedMost returns as many coefficients as a panel can name, by the size of their shifts.

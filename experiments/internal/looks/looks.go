@@ -5,16 +5,16 @@ import "github.com/pith/pith/harness"
 
 // Coreset gives each coreset method its label and colour in every figure.
 // The paper draws its method blue and its heuristic red. There are more methods
-// than colours, so relatives share one and differ in their dashes.
+// than colours, so methods that seldom meet in a panel share one.
 var Coreset = map[string]harness.Curve{
 	"data":          {Label: "the data", Color: harness.Grey, Dashed: true},
 	"uniform":       {Label: "uniform sample", Color: harness.Grey},
-	"stratified":    {Label: "stratified sample", Color: harness.Grey, Dashed: true},
+	"stratified":    {Label: "stratified sample", Color: harness.Olive, Dashed: true},
 	"giga":          {Label: "GIGA", Color: harness.Green},
 	"frank-wolfe":   {Label: "Frank-Wolfe", Color: harness.Orange},
 	"omp":           {Label: "OMP", Color: harness.Purple},
 	"iht":           {Label: "vanilla IHT", Color: harness.Sky, Dashed: true},
-	"aiht1":         {Label: "A-IHT I", Color: harness.Blue, Dashed: true},
+	"aiht1":         {Label: "A-IHT I", Color: harness.Indigo, Dashed: true},
 	"aiht2":         {Label: "A-IHT II", Color: harness.Blue},
 	"uniform-iht":   {Label: "IHT, uniform constraint", Color: harness.Sky},
 	"group-iht":     {Label: "group IHT", Color: harness.Blue},
@@ -24,7 +24,7 @@ var Coreset = map[string]harness.Curve{
 	"ours-on-draws": {Label: "ours, on draws", Color: harness.Orange, Dashed: true},
 	"calibrated":    {Label: "calibrated importance sample", Color: harness.Green, Dashed: true},
 	"quasi-newton":  {Label: "quasi-Newton", Color: harness.Red, Dashed: true},
-	"ours-minimum":  {Label: "ours, higher minimum", Color: harness.Black, Dashed: true},
+	"ours-minimum":  {Label: "ours, higher minimum", Color: harness.Indigo, Dashed: true},
 }
 
 // CoresetCurves returns the curves of coreset methods for a case and a metric.

@@ -5,10 +5,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
 )
 
-// axis maps values to shares of its length. On a log axis, min and max are
-// powers of ten.
+// axis is the range and the ticks of a [plot.Axis]. A log axis is a linear one
+// of log₁₀ v, from min to max, because [plot.LogScale] panics at zero and makes a plot
+// leave room for the axis's label as if that stood at the far end.
 type axis struct {
 	min, max float64
 	log      bool
@@ -16,31 +20,28 @@ type axis struct {
 	reversed bool
 	// named is true if the ticks are categories rather than numbers.
 	named bool
-	ticks []tick
+	ticks []plot.Tick
 	// minor places short ticks without labels.
 	minor []float64
 }
 
-type tick struct {
-	value float64
-	label string
+// coordinate is where the plot shows v. Values beyond the axis stop at its ends.
+func (a axis) coordinate(v float64) float64 {
+	if a.log {
+		v = math.Log10(max(v, 0))
+	}
+	return min(max(v, a.min), a.max)
 }
 
-// share is 0 at the start of the axis and 1 at its end; values beyond stop there.
-func (a axis) share(v float64) float64 {
-	if a.log {
-		if v <= 0 {
-			return 0
-		}
-		v = math.Log10(v)
-	}
-	return min(max((v-a.min)/(a.max-a.min), 0), 1)
+// span is the length of a difference of coordinates, on an axis of the given length.
+func (a axis) span(difference float64, length vg.Length) vg.Length {
+	return vg.Length(difference/(a.max-a.min)) * length
 }
 
 func namedAxis(names []string) axis {
 	a := axis{min: -0.5, max: float64(len(names)) - 0.5, named: true}
 	for i, name := range names {
-		a.ticks = append(a.ticks, tick{float64(i), name})
+		a.ticks = append(a.ticks, plot.Tick{Value: float64(i), Label: name})
 	}
 	return a
 }
@@ -58,7 +59,7 @@ func numericAxis(values []float64, log, whole bool) axis {
 		if offScale {
 			a.min -= margin * (a.max - a.min) // Keep real values clear of those on the edge.
 		}
-	} else if size := max(-a.min, a.max); size < 1/largest {
+	} else if size := max(-a.min, a.max); size < 1/maxMagnitude {
 		a.min, a.max = -1, 1
 	} else if a.max-a.min < 1e-9*size {
 		a.min, a.max = a.min-size/2, a.max+size/2
@@ -78,10 +79,10 @@ func (a *axis) tickAt(xs []float64) {
 	if len(xs) > 8 || (a.log && xs[0] <= 0) {
 		return
 	}
-	ticks := make([]tick, len(xs))
+	ticks := make([]plot.Tick, len(xs))
 	for i, x := range xs {
-		ticks[i] = tick{x, number(x, 12)}
-		if len(ticks[i].label) > 5 || (i > 0 && a.share(x)-a.share(xs[i-1]) < 0.11) {
+		ticks[i] = plot.Tick{Value: x, Label: number(x, 12)}
+		if len(ticks[i].Label) > 5 || (i > 0 && a.coordinate(x)-a.coordinate(xs[i-1]) < 0.11*(a.max-a.min)) {
 			return
 		}
 	}
@@ -96,8 +97,8 @@ func decimal(digits int64, exponent int) float64 {
 }
 
 // linearTicks marks the multiples of the smallest round step that gives at most
-// eight ticks.
-func linearTicks(low, high float64, whole bool) []tick {
+// eight ticks. [plot.DefaultTicks] labels about three, too few to read values from.
+func linearTicks(low, high float64, whole bool) []plot.Tick {
 	exponent := int(math.Floor(math.Log10((high - low) / 8)))
 	unit := int64(1)
 	for decimal(unit, exponent) < (high-low)/7.99 {
@@ -110,21 +111,22 @@ func linearTicks(low, high float64, whole bool) []tick {
 	}
 	step := decimal(unit, exponent)
 	size := max(-low, high)
-	var ticks []tick
+	var ticks []plot.Tick
 	for i := int64(math.Ceil(low / step)); float64(i) <= high/step; i++ {
 		v := decimal(i*unit, exponent)
 		label := strings.Replace(strconv.FormatFloat(v, 'f', max(-exponent, 0), 64), "-", "−", 1)
 		if size >= 1e6 || size < 1e-3 {
 			label = scientific(v, 15)
 		}
-		ticks = append(ticks, tick{v, label})
+		ticks = append(ticks, plot.Tick{Value: v, Label: label})
 	}
 	return ticks
 }
 
 // logTicks marks the range from 10^low to 10^high at powers of ten, or where
 // there are few of those at 1, 2 and 5 times them, or failing that evenly.
-func logTicks(low, high float64, whole bool) (ticks []tick, minor []float64) {
+// [plot.LogTicks] labels every power of ten and nothing else, so a narrow range gets no label.
+func logTicks(low, high float64, whole bool) (ticks []plot.Tick, minor []float64) {
 	multiples := func(stride int, digits ...int64) (values []float64) {
 		for exponent := int(math.Floor(low)); float64(exponent) <= high; exponent++ {
 			for _, digit := range digits {
@@ -142,14 +144,14 @@ func logTicks(low, high float64, whole bool) (ticks []tick, minor []float64) {
 		values = multiples(1, 1, 2, 5)
 	}
 	if len(values) < 3 {
-		return linearTicks(max(math.Pow(10, low), 1/largest), max(math.Pow(10, high), 2/largest), whole), nil
+		return linearTicks(max(math.Pow(10, low), 1/maxMagnitude), max(math.Pow(10, high), 2/maxMagnitude), whole), nil
 	}
 	for _, v := range values {
 		label := number(v, 1)
 		if values[0] < 1e-3 || values[len(values)-1] > 1e4 {
 			label = strings.TrimPrefix(scientific(v, 1), "1×")
 		}
-		ticks = append(ticks, tick{v, label})
+		ticks = append(ticks, plot.Tick{Value: v, Label: label})
 	}
 	if high-low < 7 {
 		minor = multiples(1, 2, 3, 4, 5, 6, 7, 8, 9)

@@ -24,7 +24,7 @@ func TestTickLabels(t *testing.T) {
 	} {
 		var labels []string
 		for _, tick := range numericAxis([]float64{c.low, c.high}, c.log, c.whole).ticks {
-			labels = append(labels, tick.label)
+			labels = append(labels, tick.Label)
 		}
 		if got := strings.Join(labels, " "); got != c.want {
 			t.Errorf("%v to %v: got %s, want %s", c.low, c.high, got, c.want)
@@ -38,11 +38,11 @@ func TestEveryRangeGetsDistinctTicks(t *testing.T) {
 		low := math.Pow(10, 60*random.Float64()-30)
 		high := low * (1 + math.Pow(10, 30*random.Float64()-17))
 		a := numericAxis([]float64{low, high}, i%2 == 0, false)
-		if n := len(a.ticks); n < 3 || n > 10 || a.share(low) <= 0 || a.share(high) >= 1 {
+		if n := len(a.ticks); n < 3 || n > 10 || a.coordinate(low) <= a.min || a.coordinate(high) >= a.max {
 			t.Fatalf("%v to %v: %+v", low, high, a)
 		}
 		for j, tick := range a.ticks[1:] {
-			if last := a.ticks[j]; tick.label == last.label || a.share(tick.value) <= a.share(last.value) {
+			if last := a.ticks[j]; tick.Label == last.Label || a.coordinate(tick.Value) <= a.coordinate(last.Value) {
 				t.Fatalf("%v to %v: %v", low, high, a.ticks)
 			}
 		}

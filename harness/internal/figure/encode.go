@@ -71,7 +71,7 @@ func (c pdfCanvas) SetColor(clr color.Color) {
 // Fill rounds the path, in place, to 0.02 points, which compresses far better.
 func (c pdfCanvas) Fill(path vg.Path) {
 	round := func(p *vg.Point) {
-		*p = pt(vg.Length(math.Round(float64(p.X)*50)/50), vg.Length(math.Round(float64(p.Y)*50)/50))
+		p.X, p.Y = vg.Length(math.Round(float64(p.X)*50)/50), vg.Length(math.Round(float64(p.Y)*50)/50)
 	}
 	for i := range path {
 		round(&path[i].Pos)

@@ -12,8 +12,11 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/recorder"
 
 	"github.com/pith/pith/harness"
@@ -27,6 +30,8 @@ type spy struct {
 	texts    []string
 	boxes    []vg.Rectangle
 }
+
+func pt(x, y vg.Length) vg.Point { return vg.Point{X: x, Y: y} }
 
 func (s *spy) Translate(p vg.Point) { s.turnedAt = &p }
 func (s *spy) Pop()                 { s.turnedAt = nil }
@@ -43,6 +48,10 @@ func overlap(a, b vg.Rectangle) bool {
 	return min(a.Max.X, b.Max.X)-max(a.Min.X, b.Min.X) > 0.01 && min(a.Max.Y, b.Max.Y)-max(a.Min.Y, b.Min.Y) > 0.01
 }
 
+func labelled(a plot.Axis) []plot.Tick {
+	return slices.DeleteFunc(slices.Clone(a.Tick.Marker.Ticks(a.Min, a.Max)), plot.Tick.IsMinor)
+}
+
 // readable checks that no text leaves the page or covers other text or data, that
 // every curve and note is named, and that all three files can be made.
 func readable(t *testing.T, fig harness.Figure, data table) (notes string) {
@@ -53,6 +62,10 @@ func readable(t *testing.T, fig harness.Figure, data table) (notes string) {
 	}
 	var s spy
 	p.draw(&s)
+	var areas []vg.Rectangle
+	for _, f := range p.tiles {
+		areas = append(areas, f.plot.DataCanvas(draw.Canvas{Rectangle: f.area}).Rectangle)
+	}
 	for i, b := range s.boxes {
 		if !(b.Min.X >= 0 && b.Min.Y >= 0 && b.Max.X <= p.width && b.Max.Y <= p.height) {
 			t.Errorf("%q leaves the page", s.texts[i])
@@ -62,16 +75,17 @@ func readable(t *testing.T, fig harness.Figure, data table) (notes string) {
 				t.Errorf("%q covers %q", s.texts[i], s.texts[j])
 			}
 		}
-		for _, f := range p.frames {
-			if f.Kind != harness.Grid && overlap(b, vg.Rectangle{Min: f.origin, Max: f.origin.Add(f.size)}) {
+		for k, f := range p.tiles {
+			if f.Kind != harness.Grid && overlap(b, areas[k]) {
 				t.Errorf("%q covers the data", s.texts[i])
 			}
 		}
 	}
 	wanted := slices.Clone(p.notes)
-	for _, f := range p.frames {
-		if len(f.yTicks) < 2 && f.Kind != harness.Grid || len(f.xTicks) == 0 {
-			t.Errorf("too few ticks: %v and %v", f.xTicks, f.yTicks)
+	for _, f := range p.tiles {
+		xTicks, yTicks := labelled(f.plot.X), labelled(f.plot.Y)
+		if len(yTicks) < 2 && f.Kind != harness.Grid || len(xTicks) == 0 {
+			t.Errorf("too few ticks: %v and %v", xTicks, yTicks)
 		}
 		for _, c := range f.Curves {
 			if f.Kind != harness.Grid {
@@ -114,6 +128,24 @@ func TestAnyNumberOfPanelsIsReadable(t *testing.T) {
 	for n := 1; n <= len(panels); n++ {
 		if notes := readable(t, harness.Figure{Panels: panels[:n]}, data); (notes != "") != (n >= 6) {
 			t.Errorf("%d panels have the notes %q", n, notes)
+		}
+	}
+}
+
+func TestUnevenTextLeavesEveryPanelItsSize(t *testing.T) {
+	fig, data := sample()
+	fig.Panels[0].Title = strings.Repeat("a long title ", 20)
+	fig.Panels[2].Ticks = []string{"a", strings.Repeat("unbroken", 3), "c"}
+	fig.Panels = fig.Panels[:5]
+	readable(t, fig, data)
+	p, err := compose(fig, data.data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, f := range p.tiles {
+		// Align is a point or so out where a tick's label overhangs its axis.
+		if off := f.plot.DataCanvas(draw.Canvas{Rectangle: f.area}).Size().Sub(f.size); math.Hypot(float64(off.X), float64(off.Y)) > 2 {
+			t.Errorf("panel %d differs from its size by %v", i, off)
 		}
 	}
 }
@@ -207,6 +239,39 @@ func TestLabelsKeepTheirColour(t *testing.T) {
 	}
 }
 
+func TestManyBandsBecomeErrorBars(t *testing.T) {
+	for curves, want := range map[int]int{1: 1, 2: 2, 3: 0} {
+		data := table{}
+		var spec harness.Panel
+		for i := range curves {
+			spec.Curves = append(spec.Curves, data.curve(fmt.Sprint(i), "y", upTo(50), 0.5, math.Sqrt))
+		}
+		p, err := compose(harness.Figure{Panels: []harness.Panel{spec}}, data.data)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var bands, errorBars int
+		for _, layer := range p.tiles[0].lines() {
+			switch layer := layer.(type) {
+			case *plotter.Polygon:
+				bands++
+			case *plotter.YErrorBars:
+				errorBars += min(layer.Len(), 1)
+			}
+		}
+		if bands != want || errorBars != curves-want {
+			t.Errorf("%d curves have %d bands and %d sets of error bars", curves, bands, errorBars)
+		}
+	}
+}
+
+func TestPublishedCurvesOfOneColourDiffer(t *testing.T) {
+	solid, dashed := series{color: ink}, series{color: ink, dashed: true}
+	if slices.Equal(solid.publishedLine().Dashes, dashed.publishedLine().Dashes) {
+		t.Error("the published curves of a solid and a dashed series look the same")
+	}
+}
+
 func TestXMetricPlacesPoints(t *testing.T) {
 	fig, data := oneCurve(harness.Panel{}, means(5, 6)...)
 	curve := &fig.Panels[0].Curves[0]
@@ -292,14 +357,14 @@ func TestPanelOptionsShapeTheData(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	lines := p.frames[0]
+	lines := p.tiles[0]
 	if points := lines.points(); len(points) != 2 || points[0].high != 1 || points[1].low != 0 || points[1].high != 0.4 {
 		t.Errorf("the points are %+v", points)
 	}
-	if lines.at(2, 0).X >= lines.at(1, 0).X {
+	if lines.plot.X.Norm(2) >= lines.plot.X.Norm(1) {
 		t.Error("the x axis is not reversed")
 	}
-	if bars := p.frames[1].points(); len(bars) != 2 || bars[0].y != 3 || bars[1].x != 1 || bars[1].y != 5 {
+	if bars := p.tiles[1].points(); len(bars) != 2 || bars[0].y != 3 || bars[1].x != 1 || bars[1].y != 5 {
 		t.Errorf("the bars are %+v", bars)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/plot"
+
 	"github.com/pith/pith/harness"
 )
 
@@ -62,7 +64,7 @@ func (p *panel) fitY() {
 	p.y = numericAxis(values, log, false)
 	if p.Kind == harness.Bars && !log && slices.Min(values) == 0 {
 		p.y.min = 0
-		p.y.ticks = slices.DeleteFunc(p.y.ticks, func(t tick) bool { return t.value < 0 })
+		p.y.ticks = slices.DeleteFunc(p.y.ticks, func(t plot.Tick) bool { return t.Value < 0 })
 	}
 }
 

@@ -3,11 +3,15 @@ package figure
 import (
 	"errors"
 	"fmt"
+	"image/color"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 )
 
 // maxRows guards against an x that was never meant as a cell.
@@ -40,47 +44,77 @@ func (p *panel) fitGrid() error {
 		}
 	}
 	p.x, p.y = namedAxis(p.Ticks), namedAxis(names)
-	p.y.min, p.y.max = p.y.max, p.y.min
+	p.y.reversed = true
 	if rows > 20 || columns > 20 {
 		p.note("The numbers in %d × %d cells are small; zoom in on the SVG or PDF.", rows, columns)
 	}
 	return nil
 }
 
-// cellRange returns the values of the palest and the darkest shade.
-func (p *panel) cellRange() (low, high float64) {
-	for _, at := range p.series[0].points {
-		low, high = min(low, at.y), max(high, at.y)
-	}
-	return low, high
+// cellGrid is a [plotter.GridXYZ] whose cells run row by row. One without a value is NaN.
+type cellGrid struct {
+	columns int
+	values  []float64
 }
 
-func (f *frame) drawCells(c vg.Canvas) {
-	s := f.series[0]
-	low, high := f.cellRange()
-	cell := pt(f.size.X/vg.Length(len(f.x.ticks)), f.size.Y/vg.Length(len(f.y.ticks)))
-	texts := make([]string, len(s.points))
-	for i, at := range s.points {
-		texts[i] = cellText(at.y, max(-low, high))
+func (g cellGrid) Dims() (columns, rows int) { return g.columns, len(g.values) / g.columns }
+func (g cellGrid) X(column int) float64      { return float64(column) }
+func (g cellGrid) Y(row int) float64         { return float64(row) }
+func (g cellGrid) Z(column, row int) float64 { return g.values[row*g.columns+column] }
+
+// shades is a heat map's palette, from nearly white to the colour itself.
+type shades color.NRGBA
+
+func (s shades) at(share float64) color.NRGBA { return tint(color.NRGBA(s), 0.05+0.95*share) }
+
+func (s shades) Colors() []color.Color {
+	colors := make([]color.Color, 256)
+	for i := range colors {
+		colors[i] = s.at(float64(i) / 255)
 	}
-	face := tickType
-	face.size = min(face.size, 0.75*cell.Y, face.size*0.88*cell.X/face.width(texts...))
-	for i, at := range s.points {
-		row, column := int(at.x)/len(f.Ticks), int(at.x)%len(f.Ticks)
-		centre := f.at(float64(column), float64(row))
-		share := 0.0
-		if high > low {
-			share = (at.y - low) / (high - low)
-		}
-		shade := tint(s.color, 0.05+0.95*share)
-		half := cell.Scale(0.485)
-		fill(c, shade, box(centre.Sub(half), centre.Add(half)))
-		face.color = ink
-		if luma := 0.299*float64(shade.R) + 0.587*float64(shade.G) + 0.114*float64(shade.B); luma < 135 {
-			face.color = white
-		}
-		face.draw(c, centre.Add(pt(0, face.leading()/2)), centred, texts[i])
+	return colors
+}
+
+// cells is a heat map with each cell's value written on it.
+func (p *panel) cells() layers {
+	s, columns, rows := p.series[0], len(p.x.ticks), len(p.y.ticks)
+	grid := cellGrid{columns, slices.Repeat([]float64{math.NaN()}, rows*columns)}
+	var low, high float64
+	for _, at := range s.points {
+		grid.values[int(at.x)], low, high = at.y, min(low, at.y), max(high, at.y)
 	}
+	labels := &plotter.Labels{}
+	for _, at := range s.points {
+		labels.XYs = append(labels.XYs, plotter.XY{X: float64(int(at.x) % columns), Y: float64(int(at.x) / columns)})
+		labels.Labels = append(labels.Labels, cellText(at.y, max(-low, high)))
+	}
+	if high == low {
+		high = 1
+	}
+	style := tickStyle
+	style.XAlign, style.YAlign = draw.XCenter, draw.YCenter
+	widest := style.Width(strings.Join(labels.Labels, "\n"))
+	style.Font.Size = min(style.Font.Size*min(1, 0.88*p.size.X/vg.Length(columns)/widest), 0.75*p.size.Y/vg.Length(rows))
+	for _, at := range s.points {
+		style.Color = ink
+		if color.GrayModel.Convert(shades(s.color).at((at.y-low)/(high-low))).(color.Gray).Y < 135 {
+			style.Color = white
+		}
+		labels.TextStyle = append(labels.TextStyle, style)
+	}
+	return layers{&plotter.HeatMap{GridXYZ: grid, Palette: shades(s.color), Min: low, Max: high}, p.cellBorders(), labels}
+}
+
+// cellBorders parts neighbours of the same shade with white lines.
+func (p *panel) cellBorders() (borders layers) {
+	style := draw.LineStyle{Color: white, Width: 0.03 * min(p.x.span(1, p.size.X), p.y.span(1, p.size.Y))}
+	for x := p.x.min + 1; x < p.x.max; x++ {
+		borders = append(borders, &plotter.Line{XYs: plotter.XYs{{X: x, Y: p.y.min}, {X: x, Y: p.y.max}}, LineStyle: style})
+	}
+	for y := p.y.min + 1; y < p.y.max; y++ {
+		borders = append(borders, &plotter.Line{XYs: plotter.XYs{{X: p.x.min, Y: y}, {X: p.x.max, Y: y}}, LineStyle: style})
+	}
+	return borders
 }
 
 // cellText rounds v where the largest cell has about three significant digits.

@@ -1,105 +1,100 @@
 package figure
 
 import (
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/pith/pith/harness"
 )
 
 const (
-	swatchWidth = 22
-	legendGap   = 10
+	swatchWidth  = 22
+	legendGap    = 11
+	legendTopGap = 6
 )
 
-// legend is a table of entries, in as many columns as fit.
+// legend sets columns side by side, since a [plot.Legend] has only one.
 type legend struct {
-	entries []entry
-	columns []vg.Length
-	rows    []vg.Length
+	columns []plot.Legend
+	size    vg.Point
 }
 
 type entry struct {
-	lines  []string
-	swatch func(c vg.Canvas, centre vg.Point)
+	label  string
+	swatch []plot.Thumbnailer
 }
 
-func newLegend(p *panel, width vg.Length) legend {
-	var l legend
-	if p.Kind == harness.Grid {
-		return l
-	}
-	add := func(label string, swatch func(vg.Canvas, vg.Point)) {
-		l.entries = append(l.entries, entry{legendType.wrap(label, width-swatchWidth-textGap), swatch})
-	}
+// inset keeps a swatch that fills its box clear of those above and below.
+type inset struct{ plot.Thumbnailer }
+
+func (i inset) Thumbnail(c *draw.Canvas) {
+	smaller := draw.Crop(*c, 3, -3, 1.25, -1.25)
+	i.Thumbnailer.Thumbnail(&smaller)
+}
+
+// entries lists our curves, and then the published ones.
+func (p *panel) entries() []entry {
+	var ours, published []entry
 	for _, s := range p.series {
-		add(s.label, func(c vg.Canvas, centre vg.Point) {
-			if p.Kind == harness.Bars {
-				s.drawBar(c, centre.Sub(pt(8, 4.05)), centre.Add(pt(8, 4.05)))
-				return
-			}
-			if p.Kind == harness.Scatter {
-				s.drawDot(c, centre)
-				return
-			}
-			s.pen().swatch(c, centre)
-			s.drawMarker(c, centre)
-		})
-	}
-	for _, s := range p.series {
-		switch {
-		case s.hasPublishedCurve(p.Kind):
-			add(s.publishedLabel, s.publishedPen().swatch)
-		case len(s.published) > 0:
-			add(s.publishedLabel, s.drawPublished)
+		marker := &plotter.Scatter{GlyphStyle: s.glyph()}
+		switch p.Kind {
+		case harness.Lines, harness.Intervals:
+			ours = append(ours, entry{s.label, []plot.Thumbnailer{&plotter.Line{LineStyle: s.line()}, marker}})
+		case harness.Bars:
+			ours = append(ours, entry{s.label, []plot.Thumbnailer{inset{s.bar()}, marker}})
+		case harness.Scatter:
+			ours = append(ours, entry{s.label, []plot.Thumbnailer{&plotter.Scatter{GlyphStyle: s.dot()}}})
+		}
+		if s.hasPublishedCurve(p.Kind) {
+			published = append(published, entry{s.publishedLabel, []plot.Thumbnailer{&plotter.Line{LineStyle: s.publishedLine()}}})
+		} else if len(s.published) > 0 {
+			published = append(published, entry{s.publishedLabel, []plot.Thumbnailer{&plotter.Scatter{GlyphStyle: s.publishedGlyph()}}})
 		}
 	}
-	// Published values get a column of their own if there is room.
-	if l.arrange(len(p.series)); len(l.entries) > len(p.series) && len(p.series) <= 5 && l.width() <= width {
+	return append(ours, published...)
+}
+
+// newLegend gives published values a column of their own if there is room, and
+// otherwise takes the fewest rows that fit.
+func (p *panel) newLegend(width vg.Length) legend {
+	entries := p.entries()
+	for i, e := range entries {
+		entries[i].label = wrap(tickStyle, e.label, width-swatchWidth-textGap)
+	}
+	if l := inColumns(entries, len(p.series)); len(entries) > len(p.series) && len(p.series) <= 5 && l.size.X <= width {
 		return l
 	}
-	// Otherwise take the fewest rows that fit; entries run down each column in turn.
-	for rows := 1; rows <= len(l.entries); rows++ {
-		if l.arrange(rows); l.width() <= width {
-			break
+	for rows := 1; ; rows++ {
+		if l := inColumns(entries, rows); l.size.X <= width || rows >= len(entries) {
+			return l
 		}
+	}
+}
+
+func inColumns(entries []entry, rows int) legend {
+	style := tickStyle
+	style.Handler = typesetter{shift: vg.Point{X: textGap / 2}}
+	l := legend{size: vg.Point{X: -legendGap}}
+	for chunk := range slices.Chunk(entries, rows) {
+		column := plot.Legend{TextStyle: style, Padding: 1.5, Top: true, Left: true, ThumbnailWidth: swatchWidth, YPosition: draw.PosBottom}
+		for _, e := range chunk {
+			column.Add(e.label, e.swatch...)
+		}
+		column.XOffs, column.YOffs = l.size.X+legendGap, -legendTopGap
+		size := column.Rectangle(draw.Canvas{}).Size()
+		l.columns, l.size = append(l.columns, column), vg.Point{X: column.XOffs + size.X, Y: max(l.size.Y, legendTopGap+size.Y)}
 	}
 	return l
 }
 
-func (p pen) swatch(c vg.Canvas, centre vg.Point) {
-	p.line(c, centre.Sub(pt(swatchWidth/2, 0)), centre.Add(pt(swatchWidth/2, 0)))
-}
-
-func (l *legend) arrange(rows int) {
-	l.rows, l.columns = make([]vg.Length, rows), make([]vg.Length, (len(l.entries)+rows-1)/rows)
-	for i, e := range l.entries {
-		l.rows[i%rows] = max(l.rows[i%rows], legendType.leading()+1.5, legendType.height(e.lines)+1.5)
-		l.columns[i/rows] = max(l.columns[i/rows], swatchWidth+textGap+legendType.width(e.lines...)+legendGap)
-	}
-}
-
-func sum(lengths []vg.Length) (total vg.Length) {
-	for _, l := range lengths {
-		total += l
-	}
-	return total
-}
-
-func (l *legend) width() vg.Length { return sum(l.columns) - legendGap }
-
-func (l *legend) height() vg.Length {
-	if len(l.entries) == 0 {
-		return 0
-	}
-	return textGap + sum(l.rows)
-}
-
 // draw hangs the legend from the middle of its top edge.
-func (l *legend) draw(c vg.Canvas, top vg.Point) {
-	for i, e := range l.entries {
-		row, column := i%len(l.rows), i/len(l.rows)
-		corner := top.Add(pt(sum(l.columns[:column])-l.width()/2, -textGap-sum(l.rows[:row])))
-		e.swatch(c, corner.Add(pt(swatchWidth/2, -legendType.leading()/2)))
-		legendType.draw(c, corner.Add(pt(swatchWidth+textGap, 0)), flushLeft, e.lines...)
+func (l legend) draw(c draw.Canvas, top vg.Point) {
+	c.Min.X, c.Max.Y = top.X-l.size.X/2, top.Y
+	for _, column := range l.columns {
+		column.Draw(c)
 	}
 }

@@ -6,21 +6,22 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot/vg"
-
 	"github.com/pith/pith/harness"
 )
 
 // palette is Okabe and Ito's, with grey for their yellow, which is faint on white.
+// Red is deeper than their vermilion, to stand apart from orange. Indigo and olive are Paul Tol's.
 var palette = [...]color.NRGBA{
 	harness.Blue:   {0x00, 0x72, 0xB2, 0xFF},
-	harness.Red:    {0xD5, 0x5E, 0x00, 0xFF},
+	harness.Red:    {0xC8, 0x1E, 0x14, 0xFF},
 	harness.Green:  {0x00, 0x9E, 0x73, 0xFF},
 	harness.Orange: {0xE6, 0x9F, 0x00, 0xFF},
 	harness.Purple: {0xCC, 0x79, 0xA7, 0xFF},
 	harness.Sky:    {0x56, 0xB4, 0xE9, 0xFF},
 	harness.Black:  {0x00, 0x00, 0x00, 0xFF},
 	harness.Grey:   {0x88, 0x88, 0x88, 0xFF},
+	harness.Indigo: {0x33, 0x22, 0x88, 0xFF},
+	harness.Olive:  {0x99, 0x99, 0x33, 0xFF},
 }
 
 const colours = len(palette) - 1
@@ -29,7 +30,7 @@ var (
 	white     = color.NRGBA{0xFF, 0xFF, 0xFF, 0xFF}
 	ink       = color.NRGBA{0x22, 0x22, 0x22, 0xFF}
 	faintInk  = color.NRGBA{0x55, 0x55, 0x55, 0xFF}
-	gridColor = color.NRGBA{0xE6, 0xE6, 0xE6, 0xFF}
+	gridColor = color.NRGBA{0x00, 0x00, 0x00, 0x19} // Translucent, since a plot draws its grid over its axes.
 )
 
 // tint moves from white (share 0) to c (share 1).
@@ -38,29 +39,22 @@ func tint(c color.NRGBA, share float64) color.NRGBA {
 	return color.NRGBA{mix(c.R), mix(c.G), mix(c.B), 0xFF}
 }
 
-// markers has one more member than the palette, so that 72 pairs differ.
-var markers = [colours + 1][]vg.Point{
-	star(24, 0, 1, 1),       // circle
-	star(4, 45, 1.25, 1.25), // square
-	star(6, 90, 1.4, 0.7),   // triangle
-	star(4, 0, 1.3, 1.3),    // diamond
-	star(6, 270, 1.4, 0.7),  // inverted triangle
-	star(10, 90, 1.5, 0.65), // star
-	star(8, 45, 1.55, 0.55), // saltire
-	star(6, 0, 1.4, 0.7),    // triangle pointing right
-	star(6, 180, 1.4, 0.7),  // triangle pointing left
+func translucent(c color.NRGBA, alpha uint8) color.NRGBA {
+	c.A = alpha
+	return c
 }
 
-// star returns n corners, the first at the given angle in degrees, whose
-// distances from the centre alternate between outer and inner.
-func star(n int, angle, outer, inner float64) []vg.Point {
-	corners := make([]vg.Point, n)
-	for i := range corners {
-		r := [2]float64{outer, inner}[i%2]
-		sin, cos := math.Sincos((angle + 360*float64(i)/float64(n)) * math.Pi / 180)
-		corners[i] = vg.Point{X: vg.Length(r * cos), Y: vg.Length(r * sin)}
-	}
-	return corners
+// markers has one member fewer than the palette, so that 90 pairs differ.
+var markers = [colours - 1]star{
+	{corners: 24, outer: 1, inner: 1},                 // circle
+	{corners: 4, angle: 45, outer: 1.25, inner: 1.25}, // square
+	{corners: 6, angle: 90, outer: 1.4, inner: 0.7},   // triangle
+	{corners: 4, outer: 1.3, inner: 1.3},              // diamond
+	{corners: 6, angle: 270, outer: 1.4, inner: 0.7},  // inverted triangle
+	{corners: 10, angle: 90, outer: 1.5, inner: 0.65}, // star
+	{corners: 8, angle: 45, outer: 1.55, inner: 0.55}, // saltire
+	{corners: 6, outer: 1.4, inner: 0.7},              // triangle pointing right
+	{corners: 6, angle: 180, outer: 1.4, inner: 0.7},  // triangle pointing left
 }
 
 // look is what a label keeps in every panel of a figure.

@@ -15,8 +15,8 @@ import (
 	"github.com/pith/pith/internal/portable"
 )
 
-// largest leaves room to add a spread and a margin without overflow.
-const largest = 1e300
+// maxMagnitude leaves room to add a spread and a margin without overflow.
+const maxMagnitude = 1e300
 
 // panel is a [harness.Panel] with its data, ready to draw.
 type panel struct {
@@ -24,12 +24,14 @@ type panel struct {
 	series []series
 	x, y   axis
 	notes  []string
+	// size is that of the area between the axes.
+	size vg.Point
 }
 
 type series struct {
 	label             string
 	color             color.NRGBA
-	marker            []vg.Point
+	marker            star
 	dashed            bool
 	points, published []point
 	publishedLabel    string
@@ -99,14 +101,14 @@ func (p *panel) add(curve harness.Curve, l look, data func(harness.Series) []Sta
 	shown := func(x float64) bool { return !(p.FromX > 0 && x < p.FromX) }
 	stats = slices.DeleteFunc(stats, func(st Stat) bool { return !shown(st.X) })
 	for _, at := range curve.Published {
-		if !(math.Abs(at.X) <= largest && math.Abs(at.Y) <= largest) {
+		if !(math.Abs(at.X) <= maxMagnitude && math.Abs(at.Y) <= maxMagnitude) {
 			return fmt.Errorf("the published point (%v, %v) cannot be drawn", at.X, at.Y)
 		}
 		if shown(at.X) {
 			s.published = append(s.published, point{x: at.X, y: at.Y})
 		}
 	}
-	least, most := limits(p.Range)
+	floor, ceiling := limits(p.Range)
 	noSpread := 0
 	for _, st := range stats {
 		if !portable.Finite(st.X) || !portable.Finite(st.Mean) {
@@ -118,12 +120,12 @@ func (p *panel) add(curve harness.Curve, l look, data func(harness.Series) []Sta
 		} else if st.N > 1 {
 			noSpread++
 		}
-		if max(math.Abs(st.X), math.Abs(st.Mean), spread) > largest {
+		if max(math.Abs(st.X), math.Abs(st.Mean), spread) > maxMagnitude {
 			return fmt.Errorf("the point at x = %v is too large to draw", st.X)
 		}
 		// A mean that rounding has put outside the range still lies within its own spread.
-		low := min(st.Mean, max(st.Mean-spread, least))
-		high := max(st.Mean, min(st.Mean+spread, most))
+		low := min(st.Mean, max(st.Mean-spread, floor))
+		high := max(st.Mean, min(st.Mean+spread, ceiling))
 		s.points = append(s.points, point{x: st.X, y: st.Mean, low: low, high: high, trials: st.N})
 	}
 	if lost := len(stats) - len(s.points); lost > 0 {
@@ -136,7 +138,7 @@ func (p *panel) add(curve harness.Curve, l look, data func(harness.Series) []Sta
 	return nil
 }
 
-func limits(r harness.Range) (least, most float64) {
+func limits(r harness.Range) (floor, ceiling float64) {
 	switch r {
 	case harness.NonNegative:
 		return 0, math.Inf(1)

@@ -2,58 +2,72 @@ package figure
 
 import (
 	"image/color"
-	"math"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
-	"codeberg.org/go-fonts/liberation/liberationsansbold"
-	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	xfont "golang.org/x/image/font"
 	"golang.org/x/image/font/sfnt"
 	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 )
 
-// typeface is a size, weight and colour of Liberation Sans.
-type typeface struct {
-	size  vg.Length
-	bold  bool
-	color color.NRGBA
-}
-
 var (
-	titleType  = typeface{size: 10, bold: true, color: ink}
-	labelType  = typeface{size: 9.5, color: ink}
-	tickType   = typeface{size: 8.5, color: ink}
-	legendType = typeface{size: 8.5, color: ink}
-	noteType   = typeface{size: 7.5, color: faintInk}
-
-	regularFont = parseOnce(liberationsansregular.TTF)
-	boldFont    = parseOnce(liberationsansbold.TTF)
+	titleStyle = sans(10, xfont.WeightBold, ink, text.YTop)
+	labelStyle = sans(9.5, xfont.WeightNormal, ink, text.YBottom)
+	tickStyle  = sans(8.5, xfont.WeightNormal, ink, text.YBottom)
+	noteStyle  = sans(7.5, xfont.WeightNormal, faintInk, text.YBottom)
 )
 
-func parseOnce(ttf []byte) func() *sfnt.Font {
-	return sync.OnceValue(func() *sfnt.Font {
-		f, err := sfnt.Parse(ttf)
-		if err != nil {
-			panic("figure: a built-in font is damaged: " + err.Error())
-		}
-		return f
-	})
-}
-
-func (t typeface) face(scale vg.Length) font.Face {
-	f := font.Face{Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: t.size * scale}, Face: regularFont()}
-	if t.bold {
-		f.Font.Weight, f.Face = xfont.WeightBold, boldFont()
+func sans(size vg.Length, weight xfont.Weight, clr color.Color, align text.YAlignment) text.Style {
+	return text.Style{
+		Font:  font.Font{Typeface: "Liberation", Variant: "Sans", Weight: weight, Size: size},
+		Color: clr, YAlign: align, Handler: typesetter{},
 	}
-	return f
 }
 
-// leading is the distance from one line to the next.
-func (t typeface) leading() vg.Length { return 1.25 * t.size }
+// typesetter is a [text.Handler] for plain text with raised and lowered characters.
+// It reads no markup, so any label is drawn as it is written.
+type typesetter struct {
+	text.Plain
+	// shift moves the text from where the plot puts it.
+	shift vg.Point
+}
+
+// Extents counts a whole line as ascent, so that a plot aligns the line's box and not its baseline.
+func (typesetter) Extents(f font.Font) font.Extents {
+	return font.Extents{Ascent: 1.25 * f.Size, Height: 1.25 * f.Size}
+}
+
+func (t typesetter) Box(line string, f font.Font) (width, height, depth vg.Length) {
+	for _, s := range spansOf(line) {
+		width += s.face(f).Width(s.text)
+	}
+	return width, t.Extents(f).Height, 0
+}
+
+func (t typesetter) Draw(c vg.Canvas, txt string, style text.Style, at vg.Point) {
+	at = at.Add(t.shift)
+	if style.Rotation != 0 {
+		c.Push()
+		defer c.Pop()
+		c.Translate(at)
+		c.Rotate(style.Rotation)
+		at = vg.Point{}
+	}
+	c.SetColor(style.Color)
+	baseline := at.Y + vg.Length(1+style.YAlign)*style.Height(txt) - 0.97*style.Font.Size
+	for _, line := range t.Lines(txt) {
+		x := at.X + vg.Length(style.XAlign)*style.Width(line)
+		for _, s := range spansOf(line) {
+			face := s.face(style.Font)
+			c.FillString(*face, vg.Point{X: x, Y: baseline + s.rise*style.Font.Size}, s.text)
+			x += face.Width(s.text)
+		}
+		baseline -= style.FontExtents().Height
+	}
+}
 
 // The font has only some raised and lowered characters, so all are drawn as
 // small plain ones, and match.
@@ -72,9 +86,9 @@ type span struct {
 	rise vg.Length
 }
 
-func spansOf(text string) []span {
+func spansOf(line string) []span {
 	var spans []span
-	for _, r := range standIns.Replace(text) {
+	for _, r := range standIns.Replace(line) {
 		var rise vg.Length
 		if i := slices.Index(superscripts, r); i >= 0 {
 			r, rise = raisedAs[i], 0.38
@@ -91,20 +105,20 @@ func spansOf(text string) []span {
 	return spans
 }
 
-func (t typeface) faceOf(s span) *font.Face {
-	f := t.face(1)
+func (s span) face(f font.Font) *font.Face {
 	if s.rise != 0 {
-		f = t.face(0.72)
+		f.Size *= 0.72
 	}
-	return &f
+	face := font.DefaultCache.Lookup(f, f.Size)
+	return &face
 }
 
-func missingGlyphs(text string) []rune {
+func missingGlyphs(line string) []rune {
 	var missing []rune
 	var buffer sfnt.Buffer
-	for _, s := range spansOf(text) {
+	for _, s := range spansOf(line) {
 		for _, r := range s.text {
-			if i, err := regularFont().GlyphIndex(&buffer, r); (err != nil || i == 0) && !slices.Contains(missing, r) {
+			if i, err := s.face(labelStyle.Font).Face.GlyphIndex(&buffer, r); (err != nil || i == 0) && !slices.Contains(missing, r) {
 				missing = append(missing, r)
 			}
 		}
@@ -112,71 +126,24 @@ func missingGlyphs(text string) []rune {
 	return missing
 }
 
-// width returns the width of the widest line.
-func (t typeface) width(lines ...string) vg.Length {
-	var widest vg.Length
-	for _, line := range lines {
-		var w vg.Length
-		for _, s := range spansOf(line) {
-			w += t.faceOf(s).Width(s.text)
-		}
-		widest = max(widest, w)
-	}
-	return widest
-}
-
-func (t typeface) height(lines []string) vg.Length { return vg.Length(len(lines)) * t.leading() }
-
 // wrap breaks text into lines that fit: between words, and within a word only
 // if it is too long for a line of its own.
-func (t typeface) wrap(text string, width vg.Length) []string {
+func wrap(style text.Style, txt string, width vg.Length) string {
 	var lines []string
-	for _, word := range strings.Fields(text) {
-		if n := len(lines); n > 0 && t.width(lines[n-1]+" "+word) <= width {
+	for _, word := range strings.Fields(txt) {
+		if n := len(lines); n > 0 && style.Width(lines[n-1]+" "+word) <= width {
 			lines[n-1] += " " + word
 			continue
 		}
 		start := 0
-		if t.width(word) > width {
+		if style.Width(word) > width {
 			for i, r := range word {
-				if i > start && t.width(word[start:i]+string(r)) > width {
+				if i > start && style.Width(word[start:i]+string(r)) > width {
 					lines, start = append(lines, word[start:i]), i
 				}
 			}
 		}
 		lines = append(lines, word[start:])
 	}
-	return lines
-}
-
-// alignment is the share of a line that lies before its anchor.
-type alignment vg.Length
-
-const (
-	flushLeft  alignment = 0
-	centred    alignment = 0.5
-	flushRight alignment = 1
-)
-
-// draw writes lines downward from a top edge that passes through the anchor.
-func (t typeface) draw(c vg.Canvas, anchor vg.Point, align alignment, lines ...string) {
-	c.SetColor(t.color)
-	for i, line := range lines {
-		x := anchor.X - vg.Length(align)*t.width(line)
-		baseline := anchor.Y - vg.Length(i)*t.leading() - 0.97*t.size
-		for _, s := range spansOf(line) {
-			face := t.faceOf(s)
-			c.FillString(*face, vg.Point{X: x, Y: baseline + s.rise*t.size}, s.text)
-			x += face.Width(s.text)
-		}
-	}
-}
-
-// drawUpward is draw turned a quarter to the left about the anchor.
-func (t typeface) drawUpward(c vg.Canvas, anchor vg.Point, align alignment, lines ...string) {
-	c.Push()
-	c.Translate(anchor)
-	c.Rotate(math.Pi / 2)
-	t.draw(c, vg.Point{}, align, lines...)
-	c.Pop()
+	return strings.Join(lines, "\n")
 }

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// maxCurves is the size of the palette. Beyond it, the other keys' values get panels.
+	// maxCurves keeps a panel within the palette. Beyond it, the other keys' values get panels.
 	maxCurves     = 8
 	panelsPerPage = 12
 	maxPages      = 3
