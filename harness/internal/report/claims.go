@@ -115,26 +115,26 @@ func (cs Claims) Tally() string {
 	return fmt.Sprintf("%d held, %d failed and %d stayed open", len(cs.With(result.Holds)), len(cs.With(result.Fails)), len(cs.With(result.Inconclusive)))
 }
 
-// claimGroup is claims that share a source or a verdict.
-type claimGroup struct {
+// Group is claims that share a source or a verdict.
+type Group struct {
 	Name   string
 	Claims Claims
 }
 
 // BySource groups the claims, the papers first.
-func (cs Claims) BySource() []claimGroup {
-	var groups []claimGroup
+func (cs Claims) BySource() []Group {
+	var groups []Group
 	for _, c := range cs {
-		if !slices.ContainsFunc(groups, func(g claimGroup) bool { return g.Name == c.Source }) {
-			groups = append(groups, claimGroup{c.Source, cs.where(func(other claim) bool { return other.Source == c.Source })})
+		if !slices.ContainsFunc(groups, func(g Group) bool { return g.Name == c.Source }) {
+			groups = append(groups, Group{c.Source, cs.where(func(other claim) bool { return other.Source == c.Source })})
 		}
 	}
-	slices.SortStableFunc(groups, func(a, b claimGroup) int { return cmp.Compare(sourceRank(a.Name), sourceRank(b.Name)) })
+	slices.SortStableFunc(groups, func(a, b Group) int { return cmp.Compare(sourceRank(a.Name), sourceRank(b.Name)) })
 	return groups
 }
 
 // ByVerdict groups the claims, the failures first.
-func (cs Claims) ByVerdict() []claimGroup {
-	groups := []claimGroup{{"Failed", cs.With(result.Fails)}, {"Stayed open", cs.With(result.Inconclusive)}, {"Held", cs.With(result.Holds)}}
-	return slices.DeleteFunc(groups, func(g claimGroup) bool { return len(g.Claims) == 0 })
+func (cs Claims) ByVerdict() []Group {
+	groups := []Group{{"Failed", cs.With(result.Fails)}, {"Stayed open", cs.With(result.Inconclusive)}, {"Held", cs.With(result.Holds)}}
+	return slices.DeleteFunc(groups, func(g Group) bool { return len(g.Claims) == 0 })
 }

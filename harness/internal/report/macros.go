@@ -10,17 +10,17 @@ import (
 	"github.com/pith/pith/harness/internal/result"
 )
 
-// macro is a value that a manuscript looks up by its key.
-type macro struct{ Key, Text string }
+// Macro is a value that a manuscript looks up by its key.
+type Macro struct{ Key, Text string }
 
 // Macros lists the values for a manuscript. No two share a key.
-func (r *Report) Macros() []macro {
-	var macros []macro
+func (r *Report) Macros() []Macro {
+	var macros []Macro
 	seen := map[string]bool{}
 	add := func(text string, parts ...string) {
 		if key := macroKey(parts); !seen[key] { // two panels may draw one curve
 			seen[key] = true
-			macros = append(macros, macro{key, text})
+			macros = append(macros, Macro{key, text})
 		}
 	}
 	for _, g := range r.Claims().BySource() {
