@@ -26,7 +26,7 @@ build:
 	$(GO) build -o $(PITH) ./cmd/pith
 
 reproduce: build
-	$(PITH) reproduce --claims=false $(FLAGS)
+	$(PITH) reproduce $(FLAGS)
 	@$(TABLES)
 
 $(EXPERIMENTS): build

@@ -149,8 +149,8 @@ func (j *coresetJob) resolveColumns() (err error) {
 
 func (j *coresetJob) warnOfShares(weights []float64) {
 	// Weights this small on average were probably scaled to shares.
-	const leastMean = 0.5
-	if total := floats.Sum(weights); total < leastMean*float64(len(weights)) {
+	const minMean = 0.5
+	if total := floats.Sum(weights); total < minMean*float64(len(weights)) {
 		j.data.log.warn(j.Weights, fmt.Sprintf("the weights in %q sum to %.4g, so the %d rows count as only that many; "+
 			"if they are shares, scale them to the size of the sample", j.Weights, total, len(weights)))
 	}

@@ -11,10 +11,10 @@ import (
 )
 
 const (
-	// mostFeatures keeps a features × features matrix, and its factorisation, affordable.
-	mostFeatures = 2000
-	// mostCells is 8 GiB of matrix.
-	mostCells = 1 << 30
+	// maxFeatures keeps a features × features matrix, and its factorisation, affordable.
+	maxFeatures = 2000
+	// maxCells is 8 GiB of matrix.
+	maxCells = 1 << 30
 )
 
 // Matrix is a design applied to a table. It codes rows as they are asked for.
@@ -61,11 +61,11 @@ func (d Design) Apply(rows int, columns []Column) (*Matrix, error) {
 	switch {
 	case m.width == 0:
 		return nil, fmt.Errorf("no column varies among the %d rows", rows)
-	case m.width > mostFeatures && widest.Levels != nil:
+	case m.width > maxFeatures && widest.Levels != nil:
 		return nil, fmt.Errorf("%d features, counting dummies, are too many: the limit is %d, and %q alone has %d levels; name fewer columns",
-			m.width, mostFeatures, widest.Column, len(widest.Levels))
-	case m.width > mostFeatures:
-		return nil, fmt.Errorf("%d features are too many: the limit is %d; name fewer columns", m.width, mostFeatures)
+			m.width, maxFeatures, widest.Column, len(widest.Levels))
+	case m.width > maxFeatures:
+		return nil, fmt.Errorf("%d features are too many: the limit is %d; name fewer columns", m.width, maxFeatures)
 	}
 	return m, nil
 }
@@ -136,7 +136,7 @@ func (t *boundTerm) code(cells []float64, stride int, values []float64) {
 
 // Dense returns the whole matrix, unless that would take more than 8 GiB.
 func (m *Matrix) Dense() (*mat.Dense, error) {
-	if m.rows < 1 || m.width > mostCells/m.rows {
+	if m.rows < 1 || m.width > maxCells/m.rows {
 		return nil, fmt.Errorf("%d rows of %d features, counting dummies, cannot be held; name fewer columns", m.rows, m.width)
 	}
 	x := mat.NewDense(m.rows, m.width, nil)

@@ -11,8 +11,8 @@ import (
 	"github.com/pith/pith/subset"
 )
 
-// mostPrinted is the most coefficients that the terminal lists.
-const mostPrinted = 40
+// maxPrinted is the most coefficients that the terminal lists.
+const maxPrinted = 40
 
 func printCoreset(w io.Writer, r *subset.CoresetReport) {
 	fmt.Fprintf(w, "%s: %d of %d rows, total weight %.6g, relative error %.2g (%s, %.3f s)\n",
@@ -58,7 +58,7 @@ func printModel(w io.Writer, r subset.ModelReport, effectiveSize subset.Measure)
 // printCoefficients lists them in the table's own units.
 func printCoefficients(w io.Writer, coefficients, extras []subset.Coefficient) {
 	heading := "coefficient"
-	if len(coefficients) > mostPrinted {
+	if len(coefficients) > maxPrinted {
 		all := len(coefficients)
 		coefficients = plots.MovedMost(coefficients)
 		heading = fmt.Sprintf("the %d of %d that moved most", len(coefficients), all)

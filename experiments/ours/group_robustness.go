@@ -83,7 +83,7 @@ func compareRemedies(ctx context.Context, t *harness.Trial, p robustnessParams, 
 		if err != nil {
 			return err
 		}
-		best := parts.validation.mostRobust(retrained)
+		best := parts.validation.maxRobust(retrained)
 		t.Record("jtt", "first-scale", float64(x), p.FirstScales[best/len(p.Upweights)])
 		t.Record("jtt", "upweight", float64(x), p.Upweights[best%len(p.Upweights)])
 		for _, r := range append(remedies, remedy{"full", full}, remedy{"no-feature", blind}, remedy{"jtt", retrained[best]}, remedy{"coreset", plain}) {
@@ -177,8 +177,8 @@ func (r regression) trainTwice(ctx context.Context, firstScales, upweights []flo
 	return fits, nil
 }
 
-// mostRobust returns the first of the fits with the highest worst-group accuracy.
-func (r regression) mostRobust(fits [][]float64) int {
+// maxRobust returns the first of the fits with the highest worst-group accuracy.
+func (r regression) maxRobust(fits [][]float64) int {
 	best, highest := 0, math.Inf(-1)
 	for j, fit := range fits {
 		if accuracy := r.score(fit).worstAccuracy; accuracy > highest {

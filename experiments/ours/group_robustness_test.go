@@ -67,7 +67,7 @@ func TestScoresAndWeightsOfAWorkedCase(t *testing.T) {
 	if w := data.equalisingWeights(); !floats.EqualApprox([]float64{floats.Sum(w[:600]), floats.Sum(w[600:])}, []float64{500, 500}, 1e-12) {
 		t.Errorf("the groups' rows weigh %v and %v", w[0], w[600])
 	}
-	if best := data.mostRobust([][]float64{{-1}, {1}, {2}}); best != 1 {
+	if best := data.maxRobust([][]float64{{-1}, {1}, {2}}); best != 1 {
 		t.Errorf("fit %d was chosen", best)
 	}
 }

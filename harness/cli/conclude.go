@@ -10,13 +10,12 @@ import (
 
 	"github.com/pith/pith/harness/internal/report"
 	"github.com/pith/pith/internal/plural"
-	"github.com/pith/pith/internal/terminal"
 )
 
 const claimsFlag = "claims"
 
 // listsClaims reports whether a run prints the table of every claim. Where there
-// is a scorecard a person is spared the table, but a program that reads it is not.
+// is a scorecard, that takes its place.
 func (b *batch) listsClaims(cmd *cobra.Command) bool {
 	if cmd.Flags().Changed(claimsFlag) {
 		asked, _ := cmd.Flags().GetBool(claimsFlag)
@@ -29,7 +28,7 @@ func (b *batch) listsClaims(cmd *cobra.Command) bool {
 	for _, e := range b.plan {
 		hasTargets = hasTargets || len(e.Targets) > 0
 	}
-	return !b.concludes() || !hasTargets || !terminal.Is(cmd.OutOrStdout())
+	return !b.concludes() || !hasTargets
 }
 
 // concludes reports whether the run ends with the report and the scorecard.

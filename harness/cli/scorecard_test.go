@@ -52,7 +52,7 @@ Toy paper, figure 4  UNDECIDED       stand-in: drawn
   The share is 20% at 1, against 0.5; but it is not under 10%.
 Toy paper, fails: lemma 5.
 `
-	if out := expect(t, a, "reproduce --claims=false", 0, want); strings.Contains(out, "VERDICT") {
+	if out := expect(t, a, "reproduce", 0, want); strings.Contains(out, "VERDICT") {
 		t.Errorf("the claims are listed:\n%s", out)
 	}
 	if got := expect(t, a, "scorecard", 0); got != want {
@@ -60,11 +60,11 @@ Toy paper, fails: lemma 5.
 	}
 	expect(t, a, "scorecard --format markdown", 0, "| Toy paper, figure 2 | **partly** |", "- Toy paper, lemma 5 **fails**.")
 	contains(t, read(t, "figures/report.html"), "Of 4 figures: 1 reproduced, 1 partly, 1 not reproduced, 1 undecided.")
-	expect(t, a, "reproduce --claims=false --set quota=5", 0, "figure 2  REPRODUCED")
+	expect(t, a, "reproduce --set quota=5", 0, "figure 2  REPRODUCED")
 
 	// A program that reads the table of claims finds it alone on standard output.
 	var table, rest strings.Builder
-	a.Main(t.Context(), []string{"reproduce"}, &table, &rest)
+	a.Main(t.Context(), []string{"reproduce", "--claims"}, &table, &rest)
 	if lines := strings.Split(strings.TrimSpace(table.String()), "\n"); len(lines) != 4 || !strings.HasPrefix(lines[0], "EXPERIMENT") {
 		t.Errorf("standard output has\n%s", &table)
 	}

@@ -21,11 +21,11 @@ const TailBytes = 4096
 
 // Tail returns the last lines of an output, each on an indented line of its own, or "" if it is blank.
 func Tail(output []byte) string {
-	const mostLines = 15
+	const maxLines = 15
 	text := strings.TrimSpace(strings.ToValidUTF8(string(output[max(0, len(output)-TailBytes):]), ""))
 	if text == "" {
 		return ""
 	}
 	lines := strings.Split(text, "\n")
-	return "\n  " + strings.Join(lines[max(0, len(lines)-mostLines):], "\n  ")
+	return "\n  " + strings.Join(lines[max(0, len(lines)-maxLines):], "\n  ")
 }
