@@ -16,6 +16,7 @@ MICROMAMBA ?= micromamba
 # The underscore keeps Go from searching these folders.
 INTEROP_ENV ?= bin/_interop/env
 BINDINGS_ENV ?= bin/_bindings/env
+OLDEST_ENV ?= bin/_bindings/oldest
 INTEROP_CACHE ?= bin/_interop/cache
 
 export CGO_ENABLED ?= 0
@@ -57,7 +58,7 @@ test:
 # The sampler behind brms needs the older TBB that comes inside RcppParallel 5.1.9.
 $(INTEROP_ENV)/bin/Rscript:
 	$(MICROMAMBA) create -y -q -p "$(abspath $(INTEROP_ENV))" --override-channels -c conda-forge \
-		cmdstan=2.39 pymc=5 "arviz<1" statsmodels r-base=4 r-brms r-jsonlite r-lme4 r-mass r-nnet r-ordinal libopenblas \
+		cmdstan=2.39 pymc=5 "arviz<1" bambi statsmodels r-base=4 r-brms r-jsonlite r-lme4 r-mass r-nnet r-ordinal libopenblas \
 		r-bh r-rcppeigen r-rcppparallel=5.1.9 r-nanoparquet r-processx pip hatchling narwhals pyarrow
 
 test-interop: build $(INTEROP_ENV)/bin/Rscript
@@ -73,18 +74,23 @@ test-emitted:
 # The Python and R packages, with their linters. BINDINGS_ENV may name a conda environment that has their needs.
 $(BINDINGS_ENV)/bin/Rscript:
 	$(MICROMAMBA) create -y -q -p "$(abspath $(BINDINGS_ENV))" --override-channels -c conda-forge \
-		python=3.12 pip hatchling python-build narwhals numpy pandas polars pyarrow pytest ruff mypy \
+		python=3.12 pip hatchling python-build narwhals numpy pandas polars pyarrow statsmodels xarray pytest ruff mypy \
 		r-base=4 r-jsonlite r-nanoparquet r-processx r-testthat r-lintr
 
-test-bindings: $(BINDINGS_ENV)/bin/Rscript
-	$(MICROMAMBA) run -p "$(abspath $(BINDINGS_ENV))" bindings/test
+# The lower bounds in bindings/python/pyproject.toml, with an old pandas and polars. That pyarrow needs that gflags.
+$(OLDEST_ENV)/bin/python:
+	$(MICROMAMBA) create -y -q -p "$(abspath $(OLDEST_ENV))" --override-channels -c conda-forge \
+		python=3.11 narwhals==2.0.1 numpy==1.26.0 pyarrow==15.0.0 pandas==2.1.0 polars==1.24.0 gflags=2.2 pip statsmodels xarray pytest
+
+test-bindings: $(BINDINGS_ENV)/bin/Rscript $(OLDEST_ENV)/bin/python
+	OLDEST_PYTHON="$(abspath $(OLDEST_ENV))/bin/python" $(MICROMAMBA) run -p "$(abspath $(BINDINGS_ENV))" bindings/test
 
 # Every command in the README and docs/. It needs the data sets that pith can fetch.
 test-docs: $(BINDINGS_ENV)/bin/Rscript
 	$(MICROMAMBA) run -p "$(abspath $(BINDINGS_ENV))" $(GO) test -tags docs -count 1 -timeout 30m -v -run EveryCommand ./internal/manual $(FLAGS)
 
 # The conda environments, which the targets above otherwise install when they first need them.
-environments: $(BINDINGS_ENV)/bin/Rscript $(INTEROP_ENV)/bin/Rscript
+environments: $(BINDINGS_ENV)/bin/Rscript $(OLDEST_ENV)/bin/python $(INTEROP_ENV)/bin/Rscript
 
 # Needs root, and Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
 test-slurm:

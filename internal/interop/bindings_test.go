@@ -10,10 +10,21 @@ import (
 	"testing"
 )
 
-func TestThePyMCExampleReachesThePosterior(t *testing.T) {
+func installPythonPackage(t *testing.T) {
+	t.Helper()
 	library := t.TempDir()
 	run(t, "python", "-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation", "--target", library, "../../bindings/python")
 	t.Setenv("PYTHONPATH", library)
+}
+
+func TestTheManualsBambiRefitReachesThePosterior(t *testing.T) {
+	installPythonPackage(t)
+	output, _ := run(t, "python", filepath.Join("testdata", "bambi_refit.py"), "../../docs/python-and-r.md", randTable(t, 1))
+	t.Logf("%s", output)
+}
+
+func TestThePyMCExampleReachesThePosterior(t *testing.T) {
+	installPythonPackage(t)
 	checkExample(t, "python", "python/examples/pymc_posterior.py")
 	run(t, "python", filepath.Join("testdata", "inference_data.py"))
 }

@@ -1,17 +1,19 @@
 """The three commands."""
 
-import csv
-from collections.abc import Mapping, Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from pith import _frames as frames
-from pith._frames import Data, DataT, InferenceData
-from pith._program import Json, Option, flags, run
+from pith._call import Call
+from pith._columns import UnclearColumn
+from pith._draws import LogLik, draws
+from pith._formulas import Writer, in_r
+from pith._frames import Data, DataT, Frame
+from pith._options import Family, Option, listed, model_name
+from pith._program import Json, fields, items, running
 from pith._results import Coreset, Prototypes, Selection, SparseTable
 
 
@@ -20,34 +22,66 @@ def coreset(
     formula: str | Sequence[str] | None = None,
     *,
     size: int | Literal["auto"],
-    model: str | Sequence[str] | None = None,
-    group: str | Sequence[str] | None = None,
-    log_lik: ArrayLike | InferenceData | None = None,
+    model: str | Family | Sequence[str | Family] | None = None,
+    group: str | Iterable[str] | None = None,
+    log_lik: LogLik | None = None,
     log_lik_name: str | None = None,
     **options: Option,
 ) -> Coreset[DataT]:
     """Choose a few weighted rows whose posterior is nearly that of all.
 
     Give a formula, as in R, and the model's family; several formulas share one coreset. Or give log_lik: each row's
-    log-likelihood at posterior draws, as (chains by) draws by rows, or as an InferenceData. Each group keeps its share
+    log-likelihood at posterior draws, as (chains by) draws by rows, or as ArviZ holds it. Each group keeps its share
     of the rows and its total weight.
     """
-    arguments = [f"--formula={text}" for text in ([formula] if isinstance(formula, str) else formula or [])]
-    with TemporaryDirectory(prefix="pith-") as name:
-        folder = Path(name)
+    if "family" in options and model is not None:
+        raise TypeError("family is another name for model, so give only one")
+    typed, families = [str(text) for text in listed(formula)], listed(options.pop("family", model))
+    with running() as program:
+        call = Call(program, data, options | {"size": size, "group": group}, [in_r(text) for text in typed])
         if log_lik is not None:
-            np.save(folder / "log_lik.npy", frames.draws(log_lik, log_lik_name))
-            options["log_lik"] = folder / "log_lik.npy"
-        options |= {"size": size, "model": model, "group": group}
-        report, columns = execute("coreset", data, folder, options, arguments)
-    return Coreset(**vars(select(data, columns, report)))
+            call.options["log_lik"] = path = program.folder / "log_lik.npy"
+            np.save(path, draws(log_lik, log_lik_name))
+        elif not typed and "predictors" not in call.options:
+            call.use(call.others)
+            if call.vectors:  # They are no predictors.
+                taken = [call.options.get(name) for name in ("response", "weights", "offset", "exposure")]
+                call.options["predictors"] = [name for name in call.others if name not in taken]
+        if families:
+            call.options["model"] = models = name_models(families, call.formulas)
+            check_rankings(call, models)
+        report, columns = call.run("coreset", "--data-frame", *(f"--formula={text}" for text in call.formulas))
+
+    writer, formulas = Writer(call.frame, call.columns), []
+    for fit in [report, *map(fields, items(report["models"]))]:
+        formulas.append(writer.formula(fields(fit.pop("formula_tree", None)), str(fit["success"])))
+        if typed:
+            fit["formula"] = typed[call.formulas.index(str(fit["formula"]))]
+    return Coreset(**vars(select(data, columns, report)), formulas=[text for text in formulas[1:] or formulas if text])
+
+
+def name_models(families: Sequence[object], formulas: Sequence[str]) -> list[str]:
+    if len(families) == 1:
+        return [model_name(families[0], text) for text in formulas or [""]]
+    return [model_name(family, formulas[i] if i < len(formulas) else "") for i, family in enumerate(families)]
+
+
+def check_rankings(call: Call, models: Sequence[str]) -> None:
+    """The categories of an unordered categorical are usually in the alphabet's order, which ranks nothing."""
+    for model, name in zip(models, call.responses or [str(call.options.get("response"))], strict=False):
+        column = call.columns.get(name)
+        if model == "ordinal" and column and column.levels and not column.ordered and name not in call.levels:
+            raise ValueError(
+                f'an ordinal model needs the order of "{name}", which is an unordered categorical; '
+                f"make it ordered, or list its levels from the lowest up with levels={{{name!r}: [...]}}"
+            )
 
 
 def prototypes(
     data: DataT,
     *,
     size: int,
-    group: str | Sequence[str] | None = None,
+    group: str | Iterable[str] | None = None,
     keep: Prototypes[DataT] | None = None,
     test: Data | None = None,
     **options: Option,
@@ -56,39 +90,43 @@ def prototypes(
 
     keep extends an earlier selection from the same data. test is a frame on which to score the nearest one's label.
     """
-    with TemporaryDirectory(prefix="pith-") as name:
-        folder = Path(name)
+    with running() as program:
+        call = Call(program, data, options | {"size": size, "group": group})
+        if "features" not in call.options:
+            use_default_features(call)
         if keep is not None:
-            np.savetxt(folder / "keep.csv", keep.rows + 1, fmt="%d", header=".row", comments="")
-            options["keep"] = folder / "keep.csv"
+            call.options["keep"] = path = program.folder / "keep.csv"
+            np.savetxt(path, keep.rows + 1, fmt="%d", header=".row", comments="")
         if test is not None:
-            frames.write(test, folder / "test.parquet")
-            options["test"] = folder / "test.parquet"
-        report, columns = execute("prototypes", data, folder, options | {"size": size, "group": group})
+            call.options["test"] = path = program.folder / "test.parquet"
+            frame, wanted = Frame(test), {name.lower() for name in call.columns}
+            frames.write(
+                {name: frame.column(name) for name in frame.places if name.lower() in wanted}, frame.rows, path
+            )
+        report, columns = call.run("prototypes")
     return Prototypes(**vars(select(data, columns, report)))
+
+
+def use_default_features(call: Call) -> None:
+    """These are the columns of vectors if there are any, and otherwise all."""
+    clear = {}
+    for name in call.others:
+        with suppress(UnclearColumn):
+            clear[name] = call.frame.column(name)
+    vectors = {name: column for name, column in clear.items() if column.kind == "vectors"}
+    call.columns |= vectors or clear
+    call.use(vectors or call.others)
 
 
 def sparsify(data: DataT, *, size: int, **options: Option) -> SparseTable[DataT]:
     """Find the nearest distribution in which only size columns vary, and the others keep their usual level."""
-    with TemporaryDirectory(prefix="pith-") as name:
-        report, columns = execute("sparsify", data, Path(name), options | {"size": size})
+    with running() as program:
+        call = Call(program, data, options | {"size": size})
+        if "columns" not in call.options:
+            call.use(call.others)
+        report, columns = call.run("sparsify")
     weights = np.array(columns.pop(".probability"), dtype=np.float64)
     return SparseTable(frames.like(data, columns), weights, report)
-
-
-def execute(
-    command: str, data: Data, folder: Path, options: dict[str, Option], arguments: Sequence[str] = ()
-) -> tuple[dict[str, Json], dict[str, list[str]]]:
-    """Return the report, and the columns of the output."""
-    source, output = folder / "data.parquet", folder / "result.csv"
-    labelled, orders = frames.write(data, source)
-    coded = options.get("categorical") or []
-    options["categorical"] = [*labelled, *(coded if isinstance(coded, list | tuple) else [str(coded)])] or None
-    if command == "coreset":
-        arguments = [*orders, *arguments]
-    report = run([command, str(source), *arguments, *flags(options), "--raw", f"--output={output}"], folder)
-    with output.open(encoding="utf-8-sig", newline="") as file:
-        return report, {column[0]: list(column[1:]) for column in zip(*csv.reader(file), strict=True)}
 
 
 def select(data: DataT, columns: Mapping[str, Sequence[str]], report: dict[str, Json]) -> Selection[DataT]:

@@ -6,8 +6,15 @@ from typing import Generic
 import numpy as np
 from numpy.typing import NDArray
 
-from pith._frames import DataT
-from pith._program import Json, fields, items, printable
+from pith._frames import DataT, named_rows
+from pith._messages import printable
+from pith._program import Json, fields, items
+
+ESTIMATES = {"estimate": "data_mode", "sd": "data_sd", "coreset_estimate": "coreset_mode", "coreset_sd": "coreset_sd"}
+REFIT = [
+    "Refit with .formula, .data and .weights, as in docs/python-and-r.md#refitting.",
+    "The weights are frequencies, not precisions: use GLM's freq_weights, never WLS or var_weights.",
+]
 
 
 def number(value: Json, style: str = ".2g") -> str:
@@ -26,8 +33,34 @@ class Selection(Generic[DataT]):
     """All that the command prints with --json."""
 
 
+@dataclass(frozen=True, repr=False, eq=False)
 class Coreset(Selection[DataT]):
     """Weighted rows that keep a model's posterior."""
+
+    formulas: list[str]
+    """Each model's formula, for a refit."""
+
+    @property
+    def formula(self) -> str:
+        """The formula for statsmodels, bambi or pith, with the bases, baselines and success of the fit of all rows."""
+        if len(self.formulas) != 1:
+            raise AttributeError(f"this coreset has {len(self.formulas)} formulas, not one; see .formulas")
+        return self.formulas[0]
+
+    @property
+    def coefficients(self) -> DataT:
+        """Each parameter's estimate and sd from all rows, and from the coreset. Several models' are numbered."""
+        models = [fields(model) for model in items(self.report["models"])] or [self.report]
+        names, estimates = [], []
+        for i, model in enumerate(models):
+            for parameter in parameters(model):
+                names.append(f"{i + 1}: " * (len(models) > 1) + str(parameter["name"]))
+                estimates.append(fields(parameter["original"]))
+        columns = {
+            name: [float(value) if isinstance(value := e[key], int | float) else np.nan for e in estimates]
+            for name, key in ESTIMATES.items()
+        }
+        return named_rows(self.data, names, columns)
 
     @property
     def verdict(self) -> str:
@@ -41,19 +74,23 @@ class Coreset(Selection[DataT]):
             lines += describe(fields(model))
         if report["advice"]:
             lines.append(f"advice: {report['advice']}")
-        return "\n".join(map(printable, lines))
+        return "\n".join(map(printable, [*lines, "", *REFIT] if self.formulas else lines))
+
+
+def parameters(model: dict[str, Json]) -> list[dict[str, Json]]:
+    return [fields(p) for p in items(model["coefficients"]) + items(model["extra_parameters"])]
 
 
 def describe(model: dict[str, Json]) -> list[str]:
-    parameters = [fields(p) for p in items(model["coefficients"]) + items(model["extra_parameters"])]
-    table = [["", "data", "sd", "coreset", "sd"]] if parameters else []
-    for p in parameters:
+    table = [["", "data", "sd", "coreset", "sd"]] if parameters(model) else []
+    for p in parameters(model):
         table.append([printable(str(p["name"])), *(number(value, ".4g") for value in fields(p["original"]).values())])
     width = max((len(row[0]) for row in table), default=0)
-    scope = "this model" if parameters else "the distribution that the draws came from"
+    scope = "this model" if table else "the distribution that the draws came from"
     return [
         "",
         f"{model['model']} {model['formula']}".strip(),
+        *([f"the success is {model['success']!r}"] if model["success"] else []),
         *(row[0].ljust(width) + "".join(cell.rjust(11) for cell in row[1:]) for row in table),
         f"symmetric KL: {number(model['symmetric_kl'])}",
         f"verdict: poor; {model['cause']}" if model["verdict"] == "poor" else f"verdict: good, for {scope}",

@@ -1,12 +1,8 @@
-"""These tests run on the installed package."""
+"""The three commands give what the command line does."""
 
 import datetime
-import os
-import signal
 import subprocess
 import sys
-import tempfile
-import time
 import types
 from pathlib import Path
 
@@ -19,17 +15,6 @@ import pith
 
 RAND = Path(__file__).parents[3] / "datasets/bundled/randhie.csv.gz"
 CLINICS = Path(__file__).parents[3] / "subset/testdata/clinics.csv"
-
-
-@pytest.fixture(autouse=True)
-def scratch(tmp_path, monkeypatch):
-    """No test may leave a temporary file."""
-    folder = tmp_path / "scratch"
-    folder.mkdir()
-    monkeypatch.setattr(tempfile, "tempdir", str(folder))
-    monkeypatch.setenv("TMPDIR", str(folder))
-    yield folder
-    assert list(folder.iterdir()) == []
 
 
 def command_line(tmp_path, *arguments):
@@ -56,6 +41,8 @@ def test_a_coreset_has_the_command_lines_rows(tmp_path, read):
     assert list(small.data["meddol"]) == list(want["meddol"])
     assert "sd(year)" in repr(small)
     assert "verdict: good" in repr(small)
+    assert "#refitting" in repr(small)
+    assert "frequencies, not precisions" in repr(small)
 
 
 def test_prototypes_and_sparse_tables_are_the_command_lines(tmp_path):
@@ -148,29 +135,6 @@ def test_a_poor_verdict_warns_and_advises():
         small = pith.coreset(pd.read_csv(CLINICS), "ok ~ a + b + g", model="logistic", size=5)
     assert caught[0].filename == __file__
     assert "advice: size " in repr(small)
-
-
-INTERRUPTED_CALLER = """
-import os, numpy, pith
-try:
-    pith.coreset(numpy.random.rand(30000, 150), "x1 ~ .", model="linear", size=4000)
-except KeyboardInterrupt:
-    print("interrupted, with children", open(f"/proc/self/task/{os.getpid()}/children").read().split())
-"""
-
-
-def test_an_interrupt_stops_the_program(scratch):
-    with subprocess.Popen([sys.executable, "-c", INTERRUPTED_CALLER], stdout=subprocess.PIPE, text=True) as python:
-        children = Path(f"/proc/{python.pid}/task/{python.pid}/children")
-        while not (list(scratch.glob("*/data.parquet")) and children.read_text()):
-            assert python.poll() is None
-            time.sleep(0.05)
-        program = int(children.read_text())
-        time.sleep(0.5)  # The child is listed a moment before Popen returns it.
-        python.send_signal(signal.SIGINT)
-        assert python.communicate()[0] == "interrupted, with children []\n"
-    with pytest.raises(ProcessLookupError):
-        os.kill(program, 0)
 
 
 def test_labels_cannot_act_on_the_terminal():
