@@ -30,7 +30,7 @@ TOKEN = re.compile(rf"\bQ\((?P<quoted>{TEXT})\)|{TEXT}|`(?:[^`\\]|\\.)*`|[\w.]+"
 def in_r(formula: str) -> str:
     """Undo what Writer does. Anything else stays as it is."""
     names = {f"pith.r.{function}": f"`{operator}`" for operator, function in OPERATORS.items()}
-    names |= {"True": "TRUE", "False": "FALSE", "Boundary_knots": "Boundary.knots"}
+    names |= {"True": "TRUE", "False": "FALSE", "Boundary_knots": "Boundary.knots", "pith.r.as_series": "I"}
 
     def translate(token: re.Match[str]) -> str:
         text = token[0]
@@ -101,7 +101,7 @@ class Writer:
         is_additive = bool(tree["intercept"]) and all(len(term) == 1 for term in terms)
         parts = ["0"] if not tree["intercept"] else [] if terms else ["1"]
         parts += [":".join(self.variable(node, is_additive) for node in term) for term in terms]
-        parts += [f"offset({self.variable(node)})" for node in nodes(tree["offsets"])]
+        parts += [f"offset({call('as_series', self.number(node))})" for node in nodes(tree["offsets"])]
         # statsmodels must fail here, and would take 1 | g for a bitwise or if g were numbers.
         for node in nodes(tree["varying"]):
             column, name = self.columns[node.name], self.expression(node)
@@ -130,7 +130,9 @@ class Writer:
         if not levels:
             if column:
                 return text if column.plain and column.kind == "numbers" else call("as.numeric", text)
-            return self.protect(self.number(node)) if node.kind == "operator" else self.number(node)
+            if node.is_infix(*ARITHMETIC):
+                return self.protect(text)
+            return call("I", self.number(node)) if node.kind == "operator" else self.number(node)
         if is_additive and [level.lower() for level in levels] == ["false", "true"]:
             if column and column.plain and column.kind == "truth":
                 return text

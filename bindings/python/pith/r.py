@@ -92,6 +92,13 @@ def I(x: ArrayLike) -> ArrayLike:  # noqa: E743
     return x
 
 
+def as_series(x: ArrayLike) -> "pd.Series":
+    """bambi's offset takes nothing else."""
+    import pandas as pd
+
+    return pd.Series(as_numeric(x))
+
+
 def cbind(successes: ArrayLike, failures: ArrayLike) -> Floats:
     return np.column_stack([as_numeric(successes), as_numeric(failures)])
 
