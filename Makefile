@@ -75,7 +75,8 @@ test-emitted:
 $(BINDINGS_ENV)/bin/Rscript:
 	$(MICROMAMBA) create -y -q -p "$(abspath $(BINDINGS_ENV))" --override-channels -c conda-forge \
 		python=3.12 pip hatchling python-build narwhals numpy pandas polars pyarrow statsmodels xarray pytest ruff mypy \
-		r-base=4 r-jsonlite r-nanoparquet r-processx r-testthat r-lintr
+		r-base=4 r-jsonlite r-nanoparquet r-processx r-testthat r-lintr \
+		r-bit64 r-data.table r-glmmtmb r-haven r-lme4 r-mass r-nnet r-tibble
 
 # The lower bounds in bindings/python/pyproject.toml, with an old pandas and polars. That pyarrow needs that gflags.
 $(OLDEST_ENV)/bin/python:

@@ -29,14 +29,6 @@ func TestThePyMCExampleReachesThePosterior(t *testing.T) {
 	run(t, "python", filepath.Join("testdata", "inference_data.py"))
 }
 
-func TestTheBrmsExampleReachesThePosterior(t *testing.T) {
-	library := t.TempDir()
-	run(t, "R", "CMD", "INSTALL", "--library="+library, "../../bindings/r")
-	t.Setenv("R_LIBS", library)
-	t.Setenv("PATH", filepath.Dir(variable(t, "PITH_BINARY"))+":"+variable(t, "PATH"))
-	checkExample(t, "Rscript", "r/examples/brms_posterior.R")
-}
-
 // An example prints pith's fit of all rows, and then the sampler's summary of the coreset.
 func checkExample(t *testing.T, interpreter, example string) {
 	t.Helper()

@@ -1,4 +1,4 @@
-# Running the program, and translating what it says.
+# Running the program. It makes a private folder for the data, and removes it when it ends or when R does.
 
 find_program <- function() {
   program <- Sys.which(getOption("pith.program", "pith"))
@@ -20,51 +20,70 @@ as_flags <- function(options) {
     stop("further arguments need names; output, json, emit and slurm belong to the command line", call. = FALSE)
   }
   lists <- c("group", "predictors", "features", "columns", "categorical", "model", "quotas")
-  values <- Map(function(name, value) {
+  flags <- Map(function(name, value) {
     labels <- if (name == "quotas" && !is.null(names(value))) paste0(names(value), "=")
     if (is.numeric(value)) value <- sprintf("%.15g", value)
-    if (name %in% lists) csv_line(paste0(labels, value)) else paste(value, collapse = ",")
+    if (name %in% lists) value <- csv_line(paste0(labels, value))
+    if (length(value) > 1 && !name %in% c("formula", "levels")) value <- paste(value, collapse = ",")
+    paste0("--", chartr("_", "-", name), "=", value)
   }, names(options), options)
-  paste0("--", chartr("_", "-", names(options)), "=", values)
+  unlist(flags, use.names = FALSE)
 }
 
-# Rewords messages for a caller who gave arguments and data, not flags and files.
-in_arguments <- function(text, folder) {
-  text <- gsub(paste0("\\Q", folder, "\\E.(\\w+)[.]\\w+"), "\\1", text, perl = TRUE)
-  text <- sub("unknown flag", "unknown argument", text, fixed = TRUE)
-  # Quoted text is the user's own.
-  flags <- gregexpr('"(?:[^"\\\\]|\\\\.)*"(*SKIP)(*FAIL)|(?<![\\w-])--[a-z][a-z-]*', text, perl = TRUE)
-  regmatches(text, flags) <- lapply(regmatches(text, flags), function(flag) chartr("-", "_", substring(flag, 3)))
-  text
+# Saves a matrix of draws or a list of columns, and returns the path.
+save_input <- function(input, name, folder) {
+  path <- file.path(folder, paste0(name, if (is.matrix(input)) ".npy" else ".parquet"))
+  if (is.matrix(input)) {
+    write_npy(input, path)
+  } else {
+    # Compression, and a dictionary of numbers, would cost more time than they save.
+    encoding <- unname(ifelse(vapply(input, is.factor, NA), "RLE_DICTIONARY", "PLAIN"))
+    nanoparquet::write_parquet(list2DF(input), path, compression = "uncompressed", encoding = encoding)
+  }
+  path
 }
 
-# Spells out control characters, which a terminal would obey.
-printable <- function(text) {
-  controls <- gregexpr("[[:cntrl:]]", text)
-  regmatches(text, controls) <- lapply(regmatches(text, controls), encodeString)
-  text
+# Returns the program's next line of JSON, or stops with the reason why there is none.
+next_line <- function(program, tell) {
+  output <- errors <- character()
+  while (program$is_incomplete_output() || program$is_incomplete_error()) {
+    program$poll_io(200)
+    errors <- c(errors, program$read_error())
+    output <- c(output, last <- program$read_output())
+    if (endsWith(last, "\n")) return(jsonlite::fromJSON(paste(output, collapse = "")))
+  }
+  program$wait()
+  errors <- paste(errors, collapse = "")
+  status <- program$get_exit_status()
+  if (!status %in% 1:2 || !grepl("(^|\n)pith: ", errors)) {
+    fail("the pith program was stopped, by a signal or for lack of memory (status %s)\n%s", status, errors)
+  }
+  fail("%s", tell(trimws(sub("\nSee 'pith.*", "", sub("(?ms).*?^pith: ", "", errors, perl = TRUE)))))
 }
 
-# Returns the program's report. Its own temporary files go in the folder, to be removed with it.
-run_program <- function(arguments, folder) {
-  # On an interrupt, processx kills the program.
-  done <- processx::run(
-    find_program(), enc2utf8(c(arguments, "--json")),
-    error_on_status = FALSE, encoding = "UTF-8", env = c("current", TMPDIR = folder, TMP = folder)
+# Returns the `report` and the `result`. `files` are further inputs, and `rows` the table's positions in the data.
+run_program <- function(command, table, options, files = list(), rows = NULL) {
+  if (length(table) == 0) fail("data has no column to use")
+  options$categorical <- names(Filter(is.factor, table))
+  program <- processx::process$new(
+    find_program(), "--binding",
+    stdin = "|", stdout = "|", stderr = "|", encoding = "UTF-8", cleanup = FALSE
   )
-  if (!identical(done$status, 0L)) {
-    text <- sub("\nSee 'pith.*", "", sub("(?ms).*?^pith: ", "", done$stderr, perl = TRUE))
-    stop(in_arguments(trimws(text), folder), call. = FALSE)
-  }
-  report <- jsonlite::fromJSON(done$stdout)
-  report$notes <- in_arguments(as.character(report$notes), folder)
-  # These notes say how the data were read and coded, and are no cause for concern.
-  routine <- "^(read [0-9](?!.*dropped)|without )|is standardised|the success is|rise in the order|is written as"
-  concerns <- grep(routine, report$notes, invert = TRUE, value = TRUE, perl = TRUE)
-  if (identical(report$verdict, "poor")) {
-    report$advice <- in_arguments(report$advice, folder)
-    concerns <- c(concerns, paste("the verdict is poor:", report$cause))
-  }
-  for (note in printable(concerns)) warning(warningCondition(note, class = "pith_warning"))
-  report
+  folder <- NULL
+  on.exit({
+    program$kill()
+    unlink(folder, recursive = TRUE)
+  })
+  folder <- next_line(program, identity)
+  tell <- function(text) in_users_words(text, folder, rows)
+  options[names(files)] <- Map(save_input, files, names(files), folder)
+  arguments <- enc2utf8(c(command, save_input(table, "data", folder), as_flags(options)))
+  request <- jsonlite::toJSON(list(arguments = arguments))
+  writeLines(request, file.path(folder, "request.json"), useBytes = TRUE)
+  try(program$write_input("\n"), silent = TRUE) # If the program has died, next_line says so.
+  reply <- next_line(program, tell)
+  result <- utils::read.csv(
+    text = reply$result, colClasses = "character", na.strings = NULL, check.names = FALSE, encoding = "UTF-8"
+  )
+  list(report = warn_of_trouble(reply$report, tell), result = result)
 }

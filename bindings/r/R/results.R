@@ -1,42 +1,61 @@
-# What the commands return, and how it is printed.
+# What the commands return, and how it is read.
+
+# `positions` says where in the data each row that the program saw is.
+selection <- function(command, data, reply, positions = seq_len(nrow(as_frame(data)))) {
+  rows <- positions[as.integer(reply$result[[1]])]
+  if (is.null(dim(data))) data <- as_frame(data)
+  result <- list(data = data[rows, , drop = FALSE], weights = as.numeric(reply$result[[2]]), rows = rows)
+  result$verdict <- reply$report$verdict
+  structure(c(result, list(report = reply$report)), class = c(paste0("pith_", command), "pith_result"))
+}
 
 as.data.frame.pith_result <- function(x, ...) {
   frame <- as.data.frame(x$data, ...)
+  for (name in names(x$columns)) frame[[name]] <- x$columns[[name]]
   frame$.weight <- x$weights
   frame
 }
 
-print.pith_coreset <- function(x, ...) {
-  report <- x$report
-  cat(sprintf("A coreset of %d of %d rows\n", report$size, report$rows))
-  if (length(report$models) == 0) print_model(report)
-  for (i in seq_len(NROW(report$models))) print_model(lapply(report$models, `[[`, i))
-  if (nzchar(report$advice)) cat(sprintf("advice: %s\n", printable(report$advice)))
-  invisible(x)
+model_reports <- function(report) {
+  if (length(report$models) == 0) return(list(report))
+  lapply(seq_len(nrow(report$models)), function(i) lapply(report$models, `[[`, i))
 }
 
-print_model <- function(model) {
-  cat(sprintf("\n%s %s\n", model$model, printable(model$formula)))
-  parts <- Filter(length, model[c("coefficients", "extra_parameters")])
-  estimates <- do.call(rbind, lapply(parts, function(part) as.matrix(part$original)))
-  if (length(parts) > 0) {
-    dimnames(estimates) <- list(unlist(lapply(parts, `[[`, "name")), c("data", "sd", "coreset", "sd"))
-    print(signif(estimates, 4))
+# Returns a part of the fit of one of the formulas.
+fit_part <- function(x, model, part) {
+  count <- length(x$fits)
+  if (is.null(model) && count == 1) model <- 1
+  if (!isTRUE(model %in% seq_len(count))) fail("say which of the %d formulas is meant, as in model = 1", count)
+  if (is.null(x$fits[[model]][[part]])) fail("this coreset was made without a formula, and has no %s", part)
+  x$fits[[model]][[part]]
+}
+
+formula.pith_coreset <- function(x, model = NULL, ...) fit_part(x, model, "formula")
+
+coef.pith_coreset <- function(object, model = NULL, ...) fit_part(object, model, "coefficients")
+
+vcov.pith_coreset <- function(object, model = NULL, ...) fit_part(object, model, "vcov")
+
+confint.pith_coreset <- function(object, parm, level = 0.95, model = NULL, ...) {
+  object$fits <- list(list(coefficients = coef(object, model), vcov = vcov(object, model)))
+  stats::confint.default(object, parm, level)
+}
+
+summary.pith_coreset <- function(object, model = NULL, ...) {
+  estimates <- coef(object, model)
+  errors <- sqrt(diag(vcov(object, model)))
+  z <- estimates / errors
+  table <- cbind(Estimate = estimates, `Std. Error` = errors, `z value` = z, `Pr(>|z|)` = 2 * stats::pnorm(-abs(z)))
+  report <- model_reports(object$report)[[max(model, 1)]]
+  extra <- report$extra_parameters
+  parameters <- cbind(Estimate = extra$original$data_mode, `Std. Error` = extra$original$data_sd)
+  if (length(extra) > 0) {
+    rownames(parameters) <- extra$name
+    parameters <- parameters[!extra$name %in% names(estimates) | report$model != "ordinal", , drop = FALSE]
   }
-  cat(sprintf("symmetric KL: %.2g\n", model$symmetric_kl))
-  scope <- if (length(parts) > 0) "this model" else "the distribution that the draws came from"
-  verdict <- if (model$verdict == "good") paste("good, for", scope) else paste("poor;", model$cause)
-  cat(sprintf("verdict: %s\n", printable(verdict)))
-}
-
-print.pith_prototypes <- function(x, ...) {
-  report <- x$report
-  cat(sprintf("%d prototypes of %d rows\n", report$size, report$rows))
-  cat(sprintf("squared MMD: %.2g (a random sample: %.2g)\n", report$mmd2, report$random_mmd2))
-  invisible(x)
-}
-
-print.pith_sparsify <- function(x, ...) {
-  cat(sprintf("Free columns: %s\n%s loss: %.2g\n", printable(toString(x$report$free)), x$report$loss, x$report$loss_value))
-  invisible(x)
+  heading <- describe_model(report, object$fits[[max(model, 1)]])
+  structure(
+    list(heading = heading, rows = object$report$rows, coefficients = table, parameters = parameters),
+    class = "pith_summary"
+  )
 }
