@@ -3,12 +3,15 @@
 package manual
 
 import (
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/BurntSushi/toml"
 )
 
 var interpreters = map[string][]string{"sh": {"bash", "-euo", "pipefail"}, "python": {"python"}, "r": {"Rscript"}}
@@ -19,12 +22,30 @@ var installers = map[string]string{
 	"r":      `R CMD INSTALL bindings/r`,
 }
 
-// The experiments run with one trial. `make test` runs and checks them in full, so it is not run again here.
-var (
-	trialsKey  = regexp.MustCompile(`(?m)^(\w*trials) = \d+`)
-	trialsFlag = regexp.MustCompile(`--trials \d+`)
-)
+// shrink gives every experiment in a paper.toml one trial, since `make test` runs and checks them in full.
+// One trial on USPS is still slow, so it keeps only the sizes and the values of γ that the manual's tables show.
+func shrink(t *testing.T, path string) {
+	t.Helper()
+	var paper map[string]any
+	must(t, toml.Unmarshal([]byte(read(t, path)), &paper))
+	for _, value := range paper {
+		if experiment, ok := value.(map[string]any); ok {
+			experiment["trials"] = 1
+		}
+	}
+	sizes := []int{110, 492, 2493}
+	maps.Copy(paper["dataset-compression-usps"].(map[string]any), map[string]any{
+		"sizes": sizes, "coarse_sizes": sizes, "gammas": []float64{0.02, 0.026, 0.032},
+		"ps_radii": []float64{0.5, 0.7}, "iterations": 10, "exchange_rounds": 1,
+	})
+	text, err := toml.Marshal(paper)
+	must(t, err)
+	must(t, os.WriteFile(path, text, 0o644))
+}
 
+var trialsFlag = regexp.MustCompile(`--trials \d+`)
+
+// shortened asks for fewer trials, and does not run the rest of the tests again.
 func shortened(code string) string {
 	return trialsFlag.ReplaceAllString(strings.ReplaceAll(code, "make test ", "make -n test "), "--trials 2")
 }
@@ -55,8 +76,7 @@ func TestEveryCommandRuns(t *testing.T) {
 	t.Setenv("FLAGS", "")
 	execute(t, root, "sh", `mkdir "$CLONE"; git ls-files | tar -c -T - | tar -x -C "$CLONE"`)
 	execute(t, clone, "sh", `go install ./cmd/pith; python internal/manual/testdata/examples.py`)
-	paper := filepath.Join(clone, "paper.toml")
-	must(t, os.WriteFile(paper, []byte(trialsKey.ReplaceAllString(read(t, paper), "$1 = 1")), 0o644))
+	shrink(t, filepath.Join(clone, "paper.toml"))
 
 	installed := map[string]bool{}
 	for _, page := range pages(t) {
