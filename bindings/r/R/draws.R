@@ -13,11 +13,26 @@ as_draws <- function(log_lik, weights, options) {
   weighted <- options[["log_lik_weighted"]]
   if (!is.null(weighted) && !isTRUE(weighted) && !isFALSE(weighted)) fail("log_lik_weighted must be TRUE or FALSE")
   # The program itself refuses weights of another length, and any that are missing or not positive.
-  if (length(weights) != ncol(draws) || isFALSE(weighted) || !isTRUE(all(weights > 0))) return(draws)
-  if (is.null(weighted)) {
-    warn("log_lik is read as brms gives it, with the weights in it; say log_lik_weighted = TRUE, or else FALSE")
+  if (length(weights) != ncol(draws) || !isTRUE(all(weights > 0)) || all(weights == 1)) return(draws)
+  if (is.null(weighted)) weighted <- has_weights(draws, weights)
+  if (weighted) draws / rep(weights, each = nrow(draws)) else draws
+}
+
+# brms multiplies each row's log-likelihood by its weight, and other programs do not. The slope
+# of a row's log spread on its log weight is then near 1, and otherwise near 0.
+has_weights <- function(draws, weights) {
+  spreads <- apply(draws, 2, stats::sd)
+  varies <- is.finite(spreads) & spreads > 0
+  x <- log(weights[varies]) - mean(log(weights[varies]))
+  y <- log(spreads[varies]) - mean(log(spreads[varies]))
+  slope <- sum(x * y) / sum(x^2)
+  error <- sqrt(mean((y - slope * x)^2) / sum(x^2))
+  if (!isTRUE(error < 0.2 && min(abs(slope - 0:1)) < 0.25)) {
+    fail("it is not plain whether log_lik has the weights in it: say log_lik_weighted = TRUE, as for brms, or FALSE")
   }
-  draws / rep(weights, each = nrow(draws))
+  weighted <- slope > 0.5
+  warn(sprintf("by its rows' spreads, log_lik is read with log_lik_weighted = %s; say so to be sure", weighted))
+  weighted
 }
 
 write_npy <- function(draws, path) {

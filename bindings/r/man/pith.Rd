@@ -30,7 +30,7 @@ sparsify(data, size, ...)
     or a vector.}
   \item{log_lik}{In place of a formula, each row's log-likelihood at posterior draws: the matrix of draws by rows that
     \pkg{brms} and \pkg{rstanarm} give, or an array of iterations by chains by rows. If there are \code{weights}, it is
-    taken to have them in it already, unless \code{log_lik_weighted = FALSE}.}
+    checked for having them in it already, unless \code{log_lik_weighted} says whether it has.}
   \item{keep}{Earlier prototypes of the same data, to be extended.}
   \item{test}{A data frame on which to score the nearest prototype's label.}
   \item{...}{Any other flag of the command, such as \code{min_per_group = 5} for \option{--min-per-group 5}.

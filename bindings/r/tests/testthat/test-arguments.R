@@ -104,7 +104,10 @@ test_that("warm-up is cut from each chain, and weights count once", {
   chains[-(1:10), , ] <- log_lik
   small <- coreset(data = d, size = 20, log_lik = chains, log_lik_skip = 10, weights = k, log_lik_weighted = FALSE)
   expect_equal(small$weights, want$weights)
-  expect_warning(small <- coreset(data = d, size = 20, log_lik = t(t(log_lik) * d$k), weights = k), "as brms gives it")
+  expect_warning(small <- coreset(data = d, size = 20, log_lik = t(t(log_lik) * d$k), weights = k), "= TRUE")
+  expect_warning(same <- coreset(data = d, size = 20, log_lik = log_lik, weights = k), "= FALSE")
+  expect_equal(same$weights, want$weights)
+  expect_error(coreset(data = d, size = 20, log_lik = log_lik, weights = rep(2, 600)), "not plain")
   expect_lt(abs(weighted.mean(small$data$x, small$weights) - centre) * sqrt(sum(d$k)), 0.05)
 })
 
