@@ -19,7 +19,7 @@ func installPythonPackage(t *testing.T) {
 
 func TestTheManualsBambiRefitReachesThePosterior(t *testing.T) {
 	installPythonPackage(t)
-	output, _ := run(t, "python", filepath.Join("testdata", "bambi_refit.py"), "../../docs/python-and-r.md", randTable(t, 1))
+	output, _ := run(t, "python", filepath.Join("testdata", "bambi_refit.py"), "../../docs/guide/python-and-r.md", randTable(t, 1))
 	t.Logf("%s", output)
 }
 

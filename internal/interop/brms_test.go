@@ -15,7 +15,7 @@ func TestTheManualsBrmsRefitGivesTheDatasFit(t *testing.T) {
 	t.Setenv("R_LIBS", library)
 	t.Setenv("PATH", filepath.Dir(variable(t, "PITH_BINARY"))+":"+variable(t, "PATH"))
 	table := randTable(t, 1)
-	want := script[fit](t, "manual_brms.R", "../../docs/r.md", table)
+	want := script[fit](t, "manual_brms.R", "../../docs/guide/r.md", table)
 	for seed := 1; seed <= 10; seed++ {
 		stem := filepath.Join(filepath.Dir(table), fmt.Sprint(seed))
 		paths, _ := sampleStan(t, stem+".stan", stem+".data.json", 2*seed, 2, "num_warmup=300", "num_samples=500")

@@ -12,7 +12,7 @@ from pith._program import Json, fields, items
 
 ESTIMATES = {"estimate": "data_mode", "sd": "data_sd", "coreset_estimate": "coreset_mode", "coreset_sd": "coreset_sd"}
 REFIT = [
-    "Refit with .formula, .data and .weights, as in docs/python-and-r.md#refitting.",
+    "Refit with .formula, .data and .weights, as in docs/guide/python-and-r.md#refitting.",
     "The weights are frequencies, not precisions: use GLM's freq_weights, never WLS or var_weights.",
 ]
 

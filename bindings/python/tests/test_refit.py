@@ -107,7 +107,7 @@ def test_what_statsmodels_lacks_fails_there_and_comes_back(data, term):
 
 
 def test_the_manuals_refit(tmp_path, monkeypatch):
-    page = (ROOT / "docs/python-and-r.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/guide/python-and-r.md").read_text(encoding="utf-8")
     code = re.search(r"### statsmodels.*?```python\n(.*?)```", page, re.DOTALL)[1]
     monkeypatch.chdir(tmp_path)
     visits = pd.read_csv(ROOT / "datasets/bundled/randhie.csv.gz")

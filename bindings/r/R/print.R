@@ -28,7 +28,7 @@ print.pith_coreset <- function(x, ...) {
   }
   if (nzchar(x$report$advice)) cat(sprintf("advice: %s\n", printable(x$report$advice)))
   writeLines(c(
-    "", 'To refit, follow "Refit" in docs/r.md or ?pith::coreset. lm, lmer, and a gaussian or Gamma glm',
+    "", 'To refit, follow "Refit" in docs/guide/r.md or ?pith::coreset. lm, lmer, and a gaussian or Gamma glm',
     "read .weight as precisions, and so give wrong standard errors."
   ))
   invisible(x)

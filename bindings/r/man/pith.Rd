@@ -47,7 +47,7 @@ sparsify(data, size, ...)
   the second.
 }
 \section{Refit}{
-  Fit \code{formula(small)} to \code{as.data.frame(small)}. \file{docs/r.md} has the code for each of these.
+  Fit \code{formula(small)} to \code{as.data.frame(small)}. \file{docs/guide/r.md} has the code for each of these.
   \describe{
     \item{\code{glm}, binomial or Poisson}{Give \code{weights = .weight} and \code{start = coef(small)}.}
     \item{\code{lme4::glmer}, likewise}{Give \code{weights = .weight}.}

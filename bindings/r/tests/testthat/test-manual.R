@@ -1,5 +1,5 @@
 # The manual's refits, against fits of all rows. The manual is not in the package, so bindings/test says where it is.
-manual <- Sys.getenv("PITH_MANUAL", test_path("../../../../docs/r.md"))
+manual <- Sys.getenv("PITH_MANUAL", test_path("../../../../docs/guide/r.md"))
 skip_if_not(file.exists(manual), "the manual is not at hand")
 visits <- read.csv(rand_path())
 
