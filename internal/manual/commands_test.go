@@ -43,11 +43,14 @@ func shrink(t *testing.T, path string) {
 	must(t, os.WriteFile(path, text, 0o644))
 }
 
-var trialsFlag = regexp.MustCompile(`--trials \d+`)
+var (
+	trialsFlag = regexp.MustCompile(`--trials \d+`)
+	// Tests that `make test` runs anyway are only looked up. The second would fail on so few trials.
+	testsListed = strings.NewReplacer("make test ", "make -n test ", "-run SparseDistance ", "-list SparseDistance ")
+)
 
-// shortened asks for fewer trials, and does not run the rest of the tests again.
 func shortened(code string) string {
-	return trialsFlag.ReplaceAllString(strings.ReplaceAll(code, "make test ", "make -n test "), "--trials 2")
+	return trialsFlag.ReplaceAllString(testsListed.Replace(code), "--trials 2")
 }
 
 func execute(t *testing.T, folder, language, code string) {
