@@ -51,7 +51,7 @@ type Model struct {
 	// The rest are set by [Model.Fit].
 	Model model.Model
 	Full  *model.Laplace
-	// Refits has the fit under a common prior, if that differs from the weak one's.
+	// Refits has the fits under a common prior, where they differ from the weak one's.
 	Refits []coreset.Refit
 	// Parameters describes each of the model's, in its order.
 	Parameters []Parameter

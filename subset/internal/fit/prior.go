@@ -23,6 +23,7 @@ const (
 	// UsualScale is a common prior's, on standardised columns. A refit under it is checked
 	// if it moves the mode by more than this, since a nearer mode is kept with the weak prior's.
 	UsualScale, nearShift = 2.5, 0.15
+	maxUnscaled           = 10
 	// The prior decides a parameter if it has this share of its precision. Where the data
 	// set no bound, the weak prior has about a tenth, and elsewhere under a thousandth.
 	decisiveWeakShare, decisiveShare = 0.02, 0.5
@@ -71,15 +72,30 @@ func (m *Model) fitUnderWeakPrior(ctx context.Context, r *model.Regression, all 
 		// A small shift falls as the square of the scale.
 		scale *= 2 * math.Sqrt(shift/allowedShift)
 	}
-	var precision mat.SymDense
-	precision.SymOuterK(1/(UsualScale*UsualScale), m.change.Slice(0, r.Locations(), 0, r.Locations()).T())
-	usual := r.WithJointPrior(&precision)
-	if usual.PriorShift(m.Full) <= nearShift {
-		return r, nil
+	return r, m.addRefits(ctx, r, all)
+}
+
+// addRefits fits the model under the usual prior, wherever that moves the mode.
+func (m *Model) addRefits(ctx context.Context, r *model.Regression, all sparse.Weights) error {
+	scales := []float64{UsualScale}
+	// A user may leave the response as it is, unless its deviation is so large that this prior would be absurd.
+	if unit := m.Unit(); unit > 1 && unit <= maxUnscaled {
+		scales = append(scales, UsualScale/unit)
 	}
-	fit, err := m.Full.Refit(ctx, usual, all)
-	m.Refits = []coreset.Refit{{Model: usual, Full: fit}}
-	return r, err
+	for _, scale := range scales {
+		var precision mat.SymDense
+		precision.SymOuterK(1/(scale*scale), m.change.Slice(0, r.Locations(), 0, r.Locations()).T())
+		usual := r.WithJointPrior(&precision)
+		if usual.PriorShift(m.Full) <= nearShift {
+			continue
+		}
+		fit, err := m.Full.Refit(ctx, usual, all)
+		if err != nil {
+			return err
+		}
+		m.Refits = append(m.Refits, coreset.Refit{Model: usual, Full: fit})
+	}
+	return nil
 }
 
 // warnOfPrior names the parameters that the prior decides, and not the data.
