@@ -36,9 +36,10 @@ save_input <- function(input, name, folder) {
   if (is.matrix(input)) {
     write_npy(input, path)
   } else {
-    # Compression, and a dictionary of numbers, would cost more time than they save.
+    # Compression, statistics and a dictionary of numbers would cost more time than they save.
     encoding <- unname(ifelse(vapply(input, is.factor, NA), "RLE_DICTIONARY", "PLAIN"))
-    nanoparquet::write_parquet(list2DF(input), path, compression = "uncompressed", encoding = encoding)
+    bare <- nanoparquet::parquet_options(write_minmax_values = FALSE)
+    nanoparquet::write_parquet(list2DF(input), path, compression = "uncompressed", encoding = encoding, options = bare)
   }
   path
 }
