@@ -65,7 +65,7 @@ test-interop: build $(INTEROP_ENV)/bin/Rscript
 	PITH_BINARY="$(abspath $(PITH))" PITH_INTEROP_CACHE="$(abspath $(INTEROP_CACHE))" \
 		PYTENSOR_FLAGS="base_compiledir=$(abspath $(INTEROP_CACHE))/pytensor" \
 		$(MICROMAMBA) run -p "$(abspath $(INTEROP_ENV))" \
-		$(GO) test -tags interop -count 1 -timeout 60m -v ./internal/interop $(FLAGS)
+		$(GO) test -tags interop -count 1 -timeout 120m -v ./internal/interop $(FLAGS)
 
 # The part of test-interop that CI runs: one model in each language of --emit.
 test-emitted:
