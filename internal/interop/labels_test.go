@@ -35,7 +35,8 @@ func TestAwkwardLabelsStayText(t *testing.T) {
 		y, weight := float64(j%2*2-1), float64(j+1)
 		records = append(records, []string{strconv.Itoa(int(y)), label, strconv.Itoa(j + 1), "one"})
 		precision := weight/9 + 1.0/4
-		want.Names = append(want.Names, "label="+label)
+		// A table's reader takes a line break in a label for a blank.
+		want.Names = append(want.Names, "label="+strings.NewReplacer("\n", " ", "\u2028", " ").Replace(label))
 		want.Mode, want.SD = append(want.Mode, weight*y/9/precision), append(want.SD, 1/math.Sqrt(precision))
 	}
 	var text strings.Builder
