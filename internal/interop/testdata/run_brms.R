@@ -6,7 +6,7 @@ brm <- function(formula, data, ..., seed) {
   unboxed <- lapply(unclass(brms::standata(formula, data, ...)), function(x) if (is.array(x)) x else jsonlite::unbox(x))
   unboxed$change <- get0("change")
   jsonlite::write_json(unboxed, paste0(stem, ".data.json"), digits = I(17))
-  cat(jsonlite::toJSON(list(names = coefficient_names)))
+  cat(jsonlite::toJSON(list(names = get("coefficient_names"))))
   quit()
 }
 source(commandArgs(TRUE)[1])
