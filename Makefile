@@ -8,7 +8,7 @@ TABLES = $(GO) run ./internal/doctables $(PITH)
 EXPERIMENTS := $(shell sed -n 's/^\[\([a-z0-9-]*\)\].*/\1/p' paper.toml)
 PAPER := distribution-shift heuristic-vs-proposed sparse-l2 sparse-kl distribution-compression dataset-compression
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
-LINT_VERSION := v2.15.0
+LINT_VERSION := v2.12.2
 ACTIONLINT_VERSION := v1.7.12
 GOLANGCI_LINT ?= bin/golangci-lint-$(LINT_VERSION)/golangci-lint
 GENERATOR := algorithms/internal/simd/asm
@@ -103,6 +103,10 @@ test-arm64:
 
 bin/golangci-lint-$(LINT_VERSION)/golangci-lint:
 	GOBIN="$(CURDIR)/$(@D)" $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+# CI takes the same version from conda-forge, which saves four minutes of building.
+bin/_lint/bin/golangci-lint:
+	$(MICROMAMBA) create -y -q -p "$(abspath bin/_lint)" --override-channels -c conda-forge golangci-lint=$(LINT_VERSION:v%=%)
 
 lint: $(GOLANGCI_LINT)
 	$(GO) vet -tags docs,interop,slurm ./...

@@ -56,6 +56,9 @@ func (a awkward) valueOf(factor string, row int) float64 {
 }
 
 func TestTheCodingMovesNoFittedValue(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fits many tables by finite differences")
+	}
 	worst := 0.0
 	for number := range 18 {
 		a := newAwkward(number)

@@ -78,6 +78,9 @@ func (w *tally) atMost(t *testing.T, name string, value, limit float64) {
 }
 
 func TestGoodCoresetsSurviveTheUsersRefit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fits many tables by finite differences")
+	}
 	w := &tally{worst: map[string]float64{}}
 	t.Run("table", func(t *testing.T) {
 		for _, number := range indices.From(*firstTable, *awkwardTables) {

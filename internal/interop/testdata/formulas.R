@@ -7,7 +7,7 @@ gaps$Py <- as.logical(gaps$Py)
 gaps$low <- as.logical(gaps$low)
 gaps$day <- as.Date(gaps$day)
 gaps$time <- as.POSIXct(gaps$time)
-C <- factor # As patsy and formulae read it.
+C <- factor # nolint: object_name_linter. It is the name that patsy and formulae read.
 
 fit <- function(text) {
   model <- lm(as.formula(text), gaps)
