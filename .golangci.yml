@@ -78,6 +78,10 @@ linters:
       # Converting a product keeps the compiler from fusing it.
       - linters: [unconvert]
         path: simd/portable\.go
+      # A test's table of functions fixes their results.
+      - linters: [unparam]
+        path: _test\.go$
+        text: \$\d+ - result .* is always nil
       # Only the code that portable experiments reach must be portable.
       - linters: [forbidigo]
         path-except: ^(algorithms|experiments)/
